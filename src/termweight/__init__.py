@@ -1,0 +1,57 @@
+"""TF-IDF weights, and the jobs that they do: features, keywords, search, matching, clustering."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `termweight --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "Analyzer": "analysis.analyzer",
+    "Classifier": "learning.classifier",
+    "Corpus": "corpus",
+    "Index": "search.index",
+    "Matcher": "matching.matcher",
+    "Scheme": "weighting.scheme",
+    "Table": "output.table",
+    "TermweightError": "errors",
+    "Vectorizer": "vectorizing.vectorizer",
+    "dedupe": "matching.dedupe",
+    "match": "matching.matcher",
+}
+
+__all__ = [
+    "Analyzer",
+    "Classifier",
+    "Corpus",
+    "Index",
+    "Matcher",
+    "Scheme",
+    "Table",
+    "TermweightError",
+    "Vectorizer",
+    "dedupe",
+    "match",
+]
+
+if TYPE_CHECKING:
+    from termweight.analysis.analyzer import Analyzer
+    from termweight.corpus import Corpus
+    from termweight.errors import TermweightError
+    from termweight.learning.classifier import Classifier
+    from termweight.matching.dedupe import dedupe
+    from termweight.matching.matcher import Matcher, match
+    from termweight.output.table import Table
+    from termweight.search.index import Index
+    from termweight.vectorizing.vectorizer import Vectorizer
+    from termweight.weighting.scheme import Scheme
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'termweight' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"termweight.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

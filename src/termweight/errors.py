@@ -1,0 +1,28 @@
+"""The errors that a user can cause. Each message names the cause, the place and the fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral
+
+
+class TermweightError(ValueError):
+    """The base of every error that bad input or a bad option causes."""
+
+
+class NotFittedError(TermweightError, AttributeError):
+    """An estimator was used before `fit`. It has the same bases as scikit-learn's."""
+
+
+def unknown_choice(kind: str, given: object, choices: Iterable[str]) -> TermweightError:
+    """The error for a name that is not among `choices`: it lists them and suggests the nearest."""
+    valid = list(choices)
+    nearest = get_close_matches(str(given).lower(), valid, n=1)
+    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    return TermweightError(f"Unknown {kind} {given!r}.{hint} Choose from: {', '.join(valid)}.")
+
+
+def whole_number(name: str, value: object, least: int = 1) -> int:
+    """`value` as an int, or an error that names the option."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise TermweightError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+    return int(value)

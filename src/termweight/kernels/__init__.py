@@ -1,0 +1,1 @@
+"""Python compiled by Numba: arrays in, arrays out, and the GIL released."""

@@ -1,0 +1,38 @@
+"""Array annotations, from which `kernel` makes its one signature.
+
+All are C-contiguous. An argument that the kernel writes to has an `Out` type; the others also
+take read-only arrays, such as memory maps and Arrow buffers.
+"""
+
+from typing import Annotated
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+
+def reads(dtype: types.Type, dimensions: int = 1) -> types.Array:
+    return types.Array(dtype, dimensions, "C", readonly=True)
+
+
+def writes(dtype: types.Type, dimensions: int = 1) -> types.Array:
+    return types.Array(dtype, dimensions, "C")
+
+
+Bools = Annotated[NDArray[np.bool_], reads(types.boolean)]
+Bytes = Annotated[NDArray[np.uint8], reads(types.uint8)]
+Int32s = Annotated[NDArray[np.int32], reads(types.int32)]
+Int64s = Annotated[NDArray[np.int64], reads(types.int64)]
+UInt32s = Annotated[NDArray[np.uint32], reads(types.uint32)]
+UInt64s = Annotated[NDArray[np.uint64], reads(types.uint64)]
+Float32s = Annotated[NDArray[np.float32], reads(types.float32)]
+Float64s = Annotated[NDArray[np.float64], reads(types.float64)]
+
+OutBools = Annotated[NDArray[np.bool_], writes(types.boolean)]
+OutBytes = Annotated[NDArray[np.uint8], writes(types.uint8)]
+OutInt32s = Annotated[NDArray[np.int32], writes(types.int32)]
+OutInt64s = Annotated[NDArray[np.int64], writes(types.int64)]
+OutUInt32s = Annotated[NDArray[np.uint32], writes(types.uint32)]
+OutUInt64s = Annotated[NDArray[np.uint64], writes(types.uint64)]
+OutFloat32s = Annotated[NDArray[np.float32], writes(types.float32)]
+OutFloat64s = Annotated[NDArray[np.float64], writes(types.float64)]

@@ -1,0 +1,101 @@
+"""Compiles kernels on first use, with one signature each and a disk cache that cannot go stale."""
+
+import functools
+import inspect
+import os
+import re
+import sys
+import threading
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+_KERNEL_IMPORT = re.compile(rb"^from termweight\.kernels\.(\w+) import", re.MULTILINE)
+_compiling = threading.RLock()
+
+if hasattr(os, "register_at_fork"):
+    # A child forked in mid-compile would inherit locks, Numba's too, that nobody will release.
+    os.register_at_fork(
+        before=_compiling.acquire,
+        after_in_parent=_compiling.release,
+        after_in_child=_compiling.release,
+    )
+
+
+def helper(function: Function) -> Function:
+    """A function that only kernels call. It is inlined, and cached as part of its caller."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))
+
+
+def kernel(function: Function) -> Function:
+    """A function that Python calls, by position. Its annotations give its signature."""
+    compiled: Callable[..., Any] | None = None
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        if compiled is None:
+            with _compiling, event.install_listener("numba:compile", _notice):
+                compiled = compiled or _compile(function)
+        return compiled(*arguments)
+
+    return cast(Function, call)
+
+
+def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
+    signature = tuple(
+        _SCALARS.get(parameter.annotation) or parameter.annotation.__metadata__[0]
+        for parameter in inspect.signature(function, eval_str=True).parameters.values()
+    )
+    # Numba names cache files after the function, and notices changes to its own file only.
+    stamp = _source_stamp(Path(function.__code__.co_filename))
+    checks = "_checked" if numba.config.BOUNDSCHECK else ""
+    function.__qualname__ = f"{function.__name__}_{stamp:08x}{checks}"
+    jit = functools.partial(numba.njit, nogil=True, no_cfunc_wrapper=True)
+    try:
+        dispatcher = jit(cache=True)(function)
+        try:
+            dispatcher.compile(signature)
+        except numba.NumbaError:
+            raise
+        except Exception:
+            dispatcher.recompile()  # Empties a damaged cache.
+            dispatcher.compile(signature)
+    except (RuntimeError, OSError):  # No folder is writable, or the disk is full.
+        dispatcher = jit()(function)
+        dispatcher.compile(signature)
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+@functools.cache
+def _source_stamp(path: Path) -> int:
+    """A checksum of a kernel file and of the kernel files that it imports."""
+    source = path.read_bytes()
+    imported = [Path(__file__).with_name(f"{n.decode()}.py") for n in _KERNEL_IMPORT.findall(source)]
+    return zlib.crc32(source + repr([_source_stamp(other) for other in imported]).encode())
+
+
+class _CompileNotice(event.Listener):
+    """Explains the wait, once, when a kernel is not in the cache."""
+
+    shown = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.shown:
+            self.shown = True
+            print("termweight: compiling kernels; later runs use the cache.", file=sys.stderr)
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+_notice = _CompileNotice()
