@@ -1,0 +1,1 @@
+"""Turns counts into weights: a `Scheme` names the formula, and a `Weigher` applies it."""
