@@ -1,0 +1,72 @@
+"""Moves values into and out of Arrow.
+
+`pyarrow.array`, `pyarrow.scalar`, `to_numpy` and a Python value passed to a compute function all
+import pandas where it is installed, which takes longer than a small job. These functions do not.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+TEXT = pa.large_string()
+
+
+def from_strings(strings: Sequence[str]) -> pa.Array:
+    """A large_string array. A lone surrogate, which UTF-8 cannot hold, becomes `?`."""
+    encoded = [string.encode("utf-8", "replace") for string in strings]
+    offsets = np.zeros(len(encoded) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=offsets[1:])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(TEXT, len(encoded), buffers)
+
+
+def from_numpy(values: NDArray[Any]) -> pa.Array:
+    """An array of the same values. The masked ones of a masked array become nulls."""
+    if values.dtype.kind not in "biuf" or hasattr(values, "mask"):
+        return from_list(values.tolist()) if values.dtype.kind in "OUT" else pa.array(values)
+    packed = np.packbits(values, bitorder="little") if values.dtype.kind == "b" else values
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(packed))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def from_list(values: Sequence[Any]) -> pa.Array:
+    kinds = set(map(type, values))
+    if kinds <= {str}:
+        return from_strings(values)
+    if kinds == {float} or (kinds == {int} and max(map(abs, values)) < 1 << 63):
+        return from_numpy(np.array(values))
+    return pa.array(values)
+
+
+@lru_cache(maxsize=256)
+def literal(string: str) -> pa.Scalar:
+    """`string` as an argument for a compute function."""
+    return from_strings([string])[0]
+
+
+def to_numpy(values: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
+    """Numbers or booleans, without nulls, as a NumPy array."""
+    if pa.types.is_boolean(values.type):
+        return to_numpy(values.cast(pa.uint8())).view(np.bool_)
+    return np.from_dlpack(contiguous(values))
+
+
+def contiguous(values: pa.Array | pa.ChunkedArray) -> pa.Array:
+    if isinstance(values, pa.Array):
+        return values
+    if values.num_chunks == 1:
+        return values.chunk(0)
+    return pa.concat_arrays(values.chunks or [pa.nulls(0, values.type)])
+
+
+def text_bytes(strings: pa.Array) -> memoryview:
+    """The UTF-8 of a large_string array, end to end, without a copy."""
+    if not len(strings):
+        return memoryview(b"")
+    _, offsets, data = strings.buffers()
+    edges = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)
+    return memoryview(data).cast("B")[edges[0] : edges[-1]]

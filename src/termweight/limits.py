@@ -1,0 +1,17 @@
+"""The stated limits. Input past one is refused at once; docs/files.md lists them for users."""
+
+# One document: a text file read whole, a line, or a row of a table.
+DOCUMENT_BYTES = 512 << 20
+
+# A file that cannot be read in batches: JSON, HTML, PDF, DOCX and XLSX, once unpacked.
+WHOLE_FILE_BYTES = 1 << 30
+
+# Text packs 3 to 5 times, and repetitive logs 50 times. Deflate can reach about 1,030.
+EXPANSION_RATIO = 500
+EXPANSION_FREE_BYTES = 128 << 20
+
+# Objects and lists within each other in JSON.
+JSON_DEPTH = 100
+
+# Documents times terms in the wide table of weights.
+WIDE_CELLS = 50_000_000

@@ -1,0 +1,1 @@
+"""Results as rows: the Table, and its forms for a terminal, a notebook and a file."""

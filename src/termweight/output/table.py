@@ -1,0 +1,224 @@
+"""Table, the one type in which rows of results come."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from importlib import import_module
+from operator import index
+from typing import TYPE_CHECKING, Any, overload
+
+from termweight.errors import TermweightError, unknown_choice
+
+if TYPE_CHECKING:
+    import os
+
+    import pyarrow as pa
+
+# Rows become Python values this many at a time, so that a long table is never copied whole.
+_ROWS_AT_ONCE = 1 << 14
+_PREVIEW_ROWS = 40
+
+
+class Table:
+    """Rows of results, stored by column.
+
+    `table[0]` is a row, `table[:10]` a shorter table and `table["score"]` a column as a list.
+    A row gives its cells by name (`row.score`, `row["class"]`) or by position.
+
+    A column is a list, a NumPy array, an Arrow array, an object with `to_arrow()`, or a function
+    of no arguments that returns one of these. The function is called when the column is first read.
+    """
+
+    def __init__(self, columns: Mapping[str, Any]) -> None:
+        self._columns = dict(columns)
+        self._lists: dict[str, list[Any]] = {}
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns, in order."""
+        return list(self._columns)
+
+    def __len__(self) -> int:
+        for column in self._columns.values():
+            if not callable(column):
+                return len(column)
+        return len(self._stored(self.columns[0])) if self._columns else 0
+
+    @overload
+    def __getitem__(self, key: int) -> Row: ...
+    @overload
+    def __getitem__(self, key: slice) -> Table: ...
+    @overload
+    def __getitem__(self, key: str) -> list[Any]: ...
+    def __getitem__(self, key: int | slice | str) -> Row | Table | list[Any]:
+        if isinstance(key, str):
+            if key not in self._columns:
+                raise unknown_choice("column", key, self._columns)
+            return list(_as_list(self._stored(key)))
+        if isinstance(key, slice):
+            return Table(
+                {
+                    name: partial(self._part, name, key)
+                    if callable(column)
+                    else self._part(name, key)
+                    for name, column in self._columns.items()
+                }
+            )
+        count = len(self)
+        if not -count <= index(key) < count:
+            raise IndexError(f"There is no row {key} in a table of {count:,}.")
+        position = key % count
+        if count <= _ROWS_AT_ONCE:
+            return Row(self, position)
+        return Row(self[position : position + 1], 0)
+
+    def __iter__(self) -> Iterator[Row]:
+        for part in self.parts(_ROWS_AT_ONCE):
+            for position in range(len(part)):
+                yield Row(part, position)
+
+    def parts(self, rows: int) -> Iterator[Table]:
+        """The table in runs of at most `rows` rows. An empty table is one part."""
+        if len(self) <= rows:
+            yield self
+        else:
+            yield from (self[start : start + rows] for start in range(0, len(self), rows))
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """Each row as a dict."""
+        return [row._asdict() for row in self]
+
+    def to_arrow(self) -> pa.Table:
+        import pyarrow as pa
+
+        arrays = [_as_arrow(self._stored(name)) for name in self._columns]
+        return pa.Table.from_arrays(arrays, self.columns)
+
+    def to_pandas(self) -> Any:
+        _require("pandas")
+        return self.to_arrow().to_pandas()
+
+    def to_polars(self) -> Any:
+        return _require("polars").from_arrow(self.to_arrow())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the rows to a .csv, .tsv, .jsonl, .json, .parquet, .xlsx or .txt file."""
+        from termweight.output.files import save_table
+
+        save_table(self, path)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Table):
+            return NotImplemented
+        return self.columns == other.columns and all(self[c] == other[c] for c in self._columns)
+
+    def __repr__(self) -> str:
+        from shutil import get_terminal_size
+
+        from termweight.output.terminal import table_lines
+
+        return "\n".join(table_lines(self, get_terminal_size((100, 24)).columns, _PREVIEW_ROWS))
+
+    def _repr_html_(self) -> str:
+        from termweight.output.notebook import table_html
+
+        return table_html(self, _PREVIEW_ROWS)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A lazy column's function may hold a whole index, and may not pickle at all.
+        return vars(self) | {"_columns": {name: self._stored(name) for name in self._columns}}
+
+    def _stored(self, name: str) -> Any:
+        column = self._columns[name]
+        if callable(column):
+            column = self._columns[name] = column()
+        return column
+
+    def _part(self, name: str, rows: slice) -> Any:
+        column = self._stored(name)
+        if hasattr(column, "to_arrow"):
+            column = self._columns[name] = column.to_arrow()
+        return column[rows]
+
+    def _cell(self, name: str, position: int) -> Any:
+        values = self._lists.get(name)
+        if values is None:
+            values = self._lists[name] = _as_list(self._stored(name))
+        return values[position]
+
+
+class Row(Sequence[Any]):
+    """One row of a Table. It unpacks and compares like a tuple, and reads cells on demand."""
+
+    __slots__ = ("_position", "_table")
+
+    def __init__(self, table: Table, position: int) -> None:
+        self._table = table
+        self._position = position
+
+    def __getattr__(self, name: str) -> Any:
+        if name in Row.__slots__ or name not in self._table._columns:
+            raise AttributeError(f"This row has no column {name!r}.")
+        return self._table._cell(name, self._position)
+
+    @property
+    def count(self) -> Any:  # type: ignore[override]
+        """The column of that name, which the method of sequences would otherwise hide."""
+        return self.__getattr__("count")
+
+    def __getitem__(self, key: int | slice | str) -> Any:
+        if isinstance(key, slice):
+            return tuple(self)[key]
+        name = key if isinstance(key, str) else self._fields[key]
+        if name not in self._table._columns:
+            raise unknown_choice("column", name, self._fields)
+        return self._table._cell(name, self._position)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self._table._cell(name, self._position) for name in self._fields)
+
+    def __len__(self) -> int:
+        return len(self._table._columns)
+
+    @property
+    def _fields(self) -> tuple[str, ...]:
+        return tuple(self._table._columns)
+
+    def _asdict(self) -> dict[str, Any]:
+        return dict(zip(self._fields, self, strict=True))
+
+    def __eq__(self, other: object) -> bool:
+        return tuple(self) == tuple(other) if isinstance(other, Row | tuple) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return f"Row({', '.join(f'{name}={cell!r}' for name, cell in self._asdict().items())})"
+
+
+def _as_list(column: Any) -> list[Any]:
+    if isinstance(column, list):
+        return column
+    if hasattr(column, "to_pylist"):
+        return column.to_pylist()
+    return column.tolist() if hasattr(column, "tolist") else list(column)
+
+
+def _as_arrow(column: Any) -> pa.Array | pa.ChunkedArray:
+    from termweight import arrow
+
+    if hasattr(column, "to_arrow"):
+        column = column.to_arrow()
+    if hasattr(column, "to_pylist"):
+        # Dictionaries save memory inside, but would surprise as categories in a data frame.
+        return column.cast(column.type.value_type) if hasattr(column.type, "index_type") else column
+    return arrow.from_numpy(column) if hasattr(column, "dtype") else arrow.from_list(list(column))
+
+
+def _require(package: str) -> Any:
+    try:
+        return import_module(package)
+    except ImportError:
+        raise TermweightError(f"This needs {package}: run `pip install {package}`.") from None
