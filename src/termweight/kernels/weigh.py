@@ -27,18 +27,7 @@ def _curved(curve: int, count: float, ln_base: float) -> float:
 
 
 @helper
-def _scaled(scaling: int, value: float, yardstick: float) -> float:
-    if scaling == UNSCALED or value == 0:
-        return value
-    if scaling == BY_LARGEST:
-        return 0.5 + 0.5 * value / yardstick
-    if scaling == SATURATED:
-        return value / (value + yardstick)
-    return value / yardstick
-
-
-@helper
-def _sizes(counts: Int32s, start: np.uint64, end: np.uint64) -> tuple[int, int, int]:
+def row_sizes(counts: Int32s, start: np.uint64, end: np.uint64) -> tuple[int, int, int]:
     """A document's length, its number of distinct terms and its largest count."""
     length = distinct = largest = 0
     for entry in range(start, end):
@@ -47,6 +36,46 @@ def _sizes(counts: Int32s, start: np.uint64, end: np.uint64) -> tuple[int, int, 
         distinct += count > 0
         largest = max(largest, count)
     return length, distinct, largest
+
+
+@helper
+def yardstick_for(
+    curve: int,
+    scaling: int,
+    ln_base: float,
+    k1: float,
+    b: float,
+    mean_length: float,
+    length: int,
+    distinct: int,
+    largest: int,
+) -> float:
+    """The one figure of a document that its term frequencies depend on."""
+    if scaling == BY_LARGEST:
+        return float(largest)
+    if scaling == BY_MEAN:
+        return _curved(curve, length / max(distinct, 1), ln_base)
+    if scaling == SATURATED:
+        return k1 * (1 - b + b * (length / mean_length if mean_length > 0 else 1.0))
+    return float(length)
+
+
+@helper
+def term_frequency(
+    curve_table: Float64s, curve: int, scaling: int, ln_base: float, count: int, yardstick: float
+) -> float:
+    """`curve_table` holds the curve's values for small counts, which spares a logarithm each."""
+    if np.uint64(count) < np.uint64(len(curve_table)):
+        value = curve_table[np.uint64(count)]
+    else:
+        value = _curved(curve, float(count), ln_base)
+    if scaling == UNSCALED or value == 0:
+        return value
+    if scaling == BY_LARGEST:
+        return 0.5 + 0.5 * value / yardstick
+    if scaling == SATURATED:
+        return value / (value + yardstick)
+    return value / yardstick
 
 
 @kernel
@@ -58,40 +87,30 @@ def weigh_rows(
     curve_table: Float64s,
     curve: int,
     scaling: int,
-    norm: int,
     ln_base: float,
     k1: float,
     b: float,
-    slope: float,
     mean_length: float,
+    norm: int,
+    slope: float,
     mean_distinct: float,
     weights: OutFloat64s,
     divisors: OutFloat64s,
 ) -> None:
-    """Writes each entry's weight and, unless `divisors` is empty, each row's norm.
-
-    `curve_table` holds the curve's values for small counts, which spares a logarithm an entry.
-    """
+    """Writes each entry's weight and, unless `divisors` is empty, each row's norm."""
     needs_sizes = scaling != UNSCALED or norm in (ROOT_LENGTH, PIVOTED)
-    tabled = np.uint64(len(curve_table))
     for row in range(len(indptr) - 1):
         # Unsigned positions spare Numba's test for negative ones, so that the loops vectorise.
         start, end = np.uint64(indptr[row]), np.uint64(indptr[row + 1])
-        length, distinct, largest = _sizes(counts, start, end) if needs_sizes else (0, 0, 0)
-
-        yardstick = float(length)
-        if scaling == BY_LARGEST:
-            yardstick = float(largest)
-        elif scaling == BY_MEAN:
-            yardstick = _curved(curve, length / max(distinct, 1), ln_base)
-        elif scaling == SATURATED:
-            yardstick = k1 * (1 - b + b * (length / mean_length if mean_length > 0 else 1.0))
+        length, distinct, largest = row_sizes(counts, start, end) if needs_sizes else (0, 0, 0)
+        yardstick = yardstick_for(
+            curve, scaling, ln_base, k1, b, mean_length, length, distinct, largest
+        )
 
         total = 0.0
         for entry in range(start, end):
-            count = np.uint64(counts[entry])
-            value = curve_table[count] if count < tabled else _curved(curve, float(count), ln_base)
-            weight = _scaled(scaling, value, yardstick) * idf[np.uint32(indices[entry])]
+            tf = term_frequency(curve_table, curve, scaling, ln_base, counts[entry], yardstick)
+            weight = tf * idf[np.uint32(indices[entry])]
             weights[entry] = weight
             total += abs(weight) if norm == L1 else weight * weight
 

@@ -60,10 +60,10 @@ class Weigher:
         self.mean_distinct = float(mean_distinct)
         curve, scaling = _CURVE_AND_SCALING[scheme.tf]
         ln_base = math.log(scheme.log_base)
-        self._settings = (
-            *(_curve_table(curve, ln_base), curve, scaling, _NORMS[scheme.norm], ln_base),
-            *(scheme.k1, scheme.b, scheme.slope, self.mean_length, self.mean_distinct),
-        )
+        table = _curve_table(curve, ln_base)
+        # The arguments of `yardstick_for` and `term_frequency`, for other kernels that call them.
+        self.tf_settings = (table, curve, scaling, ln_base, scheme.k1, scheme.b, self.mean_length)
+        self._settings = (*self.tf_settings, _NORMS[scheme.norm], scheme.slope, self.mean_distinct)
 
     @classmethod
     def of(cls, scheme: Scheme | str, statistics: CorpusFigures) -> Self:
@@ -105,7 +105,7 @@ def _curve_table(curve: int, ln_base: float) -> NDArray[np.float64]:
     """The curve's values for small counts, from the kernel itself running without a table."""
     table = np.empty(_TABLED_COUNTS)
     counts = np.arange(_TABLED_COUNTS, dtype=np.int32)
-    row = (np.array([0, _TABLED_COUNTS], np.int64), np.zeros_like(counts), counts, np.ones(1))
-    kinds = (curve, kernels.UNSCALED, kernels.NO_NORM)
-    kernels.weigh_rows(*row, _NOTHING, *kinds, ln_base, 0.0, 0.0, 0.0, 0.0, 0.0, table, _NOTHING)
+    indptr, indices = np.array([0, _TABLED_COUNTS], np.int64), np.zeros_like(counts)
+    bare = (_NOTHING, curve, kernels.UNSCALED, ln_base, 0.0, 0.0, 0.0, kernels.NO_NORM, 0.0, 0.0)
+    kernels.weigh_rows(indptr, indices, counts, np.ones(1), *bare, table, _NOTHING)
     return table
