@@ -13,5 +13,8 @@ EXPANSION_FREE_BYTES = 128 << 20
 # Objects and lists within each other in JSON.
 JSON_DEPTH = 100
 
+# The distinct fields of JSON rows. It is also the most columns that a spreadsheet has.
+COLUMNS = 16_384
+
 # Documents times terms in the wide table of weights.
 WIDE_CELLS = 50_000_000

@@ -1,0 +1,169 @@
+"""Bytes to text: whole for a small file, and in blocks of whole lines for a large one."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import chardet
+import numpy as np
+import pyarrow as pa
+
+from termweight import arrow, limits
+from termweight.errors import TermweightError
+from termweight.reading import unpacking
+from termweight.reading.report import Report
+from termweight.reading.sources import Source
+
+HEAD_BYTES = 256 << 10
+
+# What people save text in. Offered everything, chardet takes some plain mail for HZ or EBCDIC.
+_ENCODINGS = frozenset(
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be "  # noqa: SIM905
+    "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 iso8859-1 iso8859-2 "
+    "koi8-r koi8-u mac-roman gb18030 big5hkscs cp932 euc_jis_2004 cp949".split()
+)
+
+
+class NotTextError(TermweightError):
+    """The file holds something other than text. In a folder, it is only counted."""
+
+
+def detect_encoding(source: Source, sample: bytes) -> str:
+    found = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    if found["encoding"] is None:
+        problem = "this is not text. Save it as text, or give --encoding if it is."
+        raise NotTextError(source.error(problem))
+    return "utf-8" if found["encoding"] in ("ascii", "utf-8-sig") else found["encoding"]
+
+
+def whole_text(source: Source, encoding: str | None, report: Report, most: int) -> str:
+    """All of a file that may be up to `most` bytes long."""
+    if source.size > HEAD_BYTES or source.compressed:
+        # A sample first: a film in a folder should not be read to its end.
+        encoding = TextFile.open(source, encoding, report).encoding
+    data = unpacking.whole(source, most)
+    encoding = encoding or detect_encoding(source, data)
+    _note(encoding, report)
+    try:
+        return data.decode(encoding).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        raise _undecodable(source, encoding, error.start) from None
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A text file of any size, seen as UTF-8 without a byte-order mark."""
+
+    source: Source
+    encoding: str
+
+    @staticmethod
+    def open(source: Source, encoding: str | None, report: Report) -> "TextFile":
+        encoding = encoding or detect_encoding(source, _sample(source))
+        _note(encoding, report)
+        return TextFile(source, encoding)
+
+    def head(self) -> bytes:
+        """The first lines."""
+        return b"".join(islice(self.blocks(HEAD_BYTES), 1))
+
+    def blocks(self, size: int | None = None, span: range | None = None) -> Iterator[bytes]:
+        """Whole lines, about `size` bytes at a time. A `span` of plain UTF-8 starts on a line."""
+        offset = span.start if span else 0
+        chunks = unpacking.chunks(self.source, size or unpacking.CHUNK_BYTES, offset)
+        if span:
+            chunks = _first_bytes(chunks, len(span))
+        if self.encoding != "utf-8":
+            chunks = self._transcoded(chunks)
+        for block in self._whole_lines(chunks, offset):
+            self._check_utf8(block, offset)
+            yield block if offset else block.removeprefix(codecs.BOM_UTF8)
+            offset += len(block)
+
+    def _transcoded(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        offset = 0
+        try:
+            for chunk in chunks:
+                yield decoder.decode(chunk).encode("utf-8", "replace")
+                offset += len(chunk)
+            yield decoder.decode(b"", final=True).encode("utf-8", "replace")
+        except UnicodeError as error:
+            offset += getattr(error, "start", 0)
+            raise _undecodable(self.source, self.encoding, offset) from None
+
+    def _whole_lines(self, chunks: Iterable[bytes], offset: int) -> Iterator[bytes]:
+        held: list[bytes] = []
+        for chunk in chunks:
+            # A carriage return at the very end may be half of a Windows line end.
+            end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+            if end:
+                block = b"".join([*held, memoryview(chunk)[:end]])
+                yield block
+                offset += len(block)
+                held = []
+            held.append(chunk[end:])
+            if sum(map(len, held)) > limits.DOCUMENT_BYTES:
+                raise self.source.error(
+                    f"the line is over the limit of {limits.DOCUMENT_BYTES >> 20:,} MiB. Split it.",
+                    f"line {line_at(self.source, offset):,}",
+                )
+        if any(held):
+            yield b"".join(held)
+
+    def _check_utf8(self, block: bytes, offset: int) -> None:
+        # Arrow checks without making a string, and lets other threads run meanwhile.
+        buffers = [None, pa.py_buffer(np.array([0, len(block)], np.int64)), pa.py_buffer(block)]
+        try:
+            pa.Array.from_buffers(arrow.TEXT, 1, buffers).validate(full=True)
+        except pa.ArrowInvalid:
+            valid = block.decode("utf-8", "replace").partition("\ufffd")[0].encode()
+            raise _undecodable(self.source, self.encoding, offset + len(valid)) from None
+
+
+def line_ends(data: bytes) -> int:
+    return data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
+
+
+def line_at(source: Source, offset: int) -> int:
+    """The line that a byte is on. Lines are counted only when one is needed."""
+    before = _first_bytes(unpacking.chunks(source, unpacking.CHUNK_BYTES), offset)
+    feeds = returns = 0
+    for chunk in before:
+        feeds += chunk.count(b"\n")
+        returns += chunk.count(b"\r")
+    return max(feeds, returns) + 1
+
+
+def _sample(source: Source) -> bytes:
+    """The stretch of a large file that tells most: the first one that is not plain ASCII."""
+    first = b""
+    for chunk in unpacking.chunks(source, HEAD_BYTES):
+        first = first or chunk
+        # JSON Lines is UTF-8 unless its start says otherwise, and is often very large.
+        if not chunk.isascii() or source.format == "jsonl":
+            return chunk
+    return first
+
+
+def _first_bytes(chunks: Iterable[bytes], count: int) -> Iterator[bytes]:
+    for chunk in chunks:
+        yield chunk[:count]
+        count -= len(chunk)
+        if count <= 0:
+            return
+
+
+def _note(encoding: str, report: Report) -> None:
+    if encoding != "utf-8":
+        report.note(f"encoding {encoding}")
+
+
+def _undecodable(source: Source, encoding: str, offset: int) -> TermweightError:
+    return source.error(
+        f"this is not valid {encoding}. Give the right --encoding, or save the file as UTF-8.",
+        f"line {line_at(source, offset):,}",
+    )

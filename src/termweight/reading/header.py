@@ -1,0 +1,143 @@
+"""Finds the row of column names in the first rows of a CSV file or a sheet."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from statistics import median_high
+
+from termweight.reading.cells import folded
+from termweight.reading.options import ReadOptions
+
+SAMPLE_ROWS = 300
+_LATEST_HEADER = 30
+_NUMBER = re.compile(r"[-+]?\d[\d.,]*")
+
+Rows = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Header:
+    """The columns' names and the position of the first row of data.
+
+    `certain` says that a column was known by its name; `present`, that the file has any names.
+    """
+
+    names: list[str]
+    data_start: int
+    certain: bool = False
+    present: bool = True
+
+    def sample(self, rows: Rows) -> dict[str, list[str]]:
+        data = [row for row in rows[self.data_start :] if filled(row)]
+        return {
+            name: [row[position] for row in data if position < len(row)]
+            for position, name in enumerate(self.names)
+        }
+
+    def notes(self, rows: Rows) -> list[str]:
+        if not self.present:
+            return ["no header row"]
+        above = sum(map(bool, map(filled, rows[: self.data_start - 1])))
+        return [f"header in row {self.data_start}"] if above else []
+
+
+def filled(row: list[str]) -> int:
+    return sum(1 for cell in row if cell and not cell.isspace())
+
+
+def find_header(rows: Rows, options: ReadOptions) -> Header:
+    """The header is the row that names the wanted columns, else the first below any title."""
+    candidates = [position for position, row in enumerate(rows) if filled(row)][:_LATEST_HEADER]
+    if not candidates:
+        return Header([], len(rows))
+    if options.header is False:
+        return _numbered(rows, 0)
+    wanted = {folded(name) for name in options.text_columns} or {"text"}
+    for position in candidates:
+        names = {folded(cell) for cell in rows[position] if len(cell) < 1000}
+        if wanted <= names and _is_below_titles(rows, position, names, options):
+            return Header(_names(rows[position]), position + 1, certain=True)
+    first = candidates[0]
+    usual = median_high(filled(row) for row in rows if filled(row))
+    position = next((p for p in candidates if not _is_title(rows, p, usual)), first)
+    if position != first and not _is_header_under_title(rows, position):
+        position = first
+    if options.header is None and _is_data(rows[position], rows[position + 1 :]):
+        return _numbered(rows, position)
+    return Header(_names(rows[position]), position + 1)
+
+
+def _is_below_titles(rows: Rows, position: int, names: set[str], options: ReadOptions) -> bool:
+    """Guards against a cell of data that happens to equal a column's name, such as "text"."""
+    if any(map(_is_number, names)) and position:
+        return False
+    return (
+        all(filled(row) < filled(rows[position]) for row in rows[:position])
+        or not filled(rows[position - 1])
+        or folded(options.id or "id") in names
+    )
+
+
+def _is_title(rows: Rows, position: int, usual: int) -> bool:
+    """A title, a detail of the export or a row of group names fills fewer cells than a header."""
+    count = filled(rows[position])
+    below = rows[position + 1 : _LATEST_HEADER]
+    gap = next((n for n, row in enumerate(below) if not filled(row)), len(below))
+    after_gap = next((filled(row) for row in below[gap:] if filled(row)), 0)
+    if after_gap > max(map(filled, [rows[position], *below[:gap]])) and count < usual:
+        return True
+    return count < usual and (count == 1 or 2 * count <= usual)
+
+
+def _is_header_under_title(rows: Rows, position: int) -> bool:
+    """Guards against one column of texts with commas, whose header would pass for a title."""
+    row, below = rows[position], rows[position + 1 :]
+    if _is_data(row, below) or any(len(other) > len(row) for other in below if filled(other)):
+        return False
+    return (
+        len(rows[position - 1]) > 1
+        or not filled(rows[position - 1])
+        or filled(row) > 2
+        or "id" in map(folded, row)
+        or any(_is_number(cell) for other in below[:1] for cell in other)
+    )
+
+
+def _is_data(row: list[str], below: Rows) -> bool:
+    """Whether a row is like the rows below it, where names would differ from them."""
+    if "id" in (folded(cell[:9]) for cell in row):
+        return False
+    others = [other for other in below if other != row]
+    numbers = 0
+    for position, cell in enumerate(map(str.strip, row)):
+        column = [other[position].strip() for other in others if position < len(other)]
+        if _is_number(cell):
+            # Years, and the positions that pandas writes for unnamed columns, can be names.
+            numbers += not (re.fullmatch(r"(19|20)\d\d", cell) or cell == str(position - 1) == "0")
+        elif cell and any(column) and all(_is_number(value) for value in column if value):
+            return False
+        elif cell and cell in column:
+            return True
+    return numbers > 0 or any(map(_is_sentence, row))
+
+
+def _is_sentence(cell: str) -> bool:
+    """Surveys have questions and requests for names, so a few words are not enough."""
+    cell = cell.strip()
+    return len(cell.split()) > 3 and "?" not in cell and not cell.endswith((":", ")", "]"))
+
+
+def _is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell.strip()) is not None
+
+
+def _numbered(rows: Rows, start: int) -> Header:
+    width = Counter(len(row) for row in rows[start:] if filled(row)).most_common(1)[0][0]
+    return Header([str(number + 1) for number in range(width)], start, present=False)
+
+
+def _names(row: list[str]) -> list[str]:
+    """A column with no name goes by its number. Columns that share one get their numbers too."""
+    names = [" ".join(cell.split()) or str(number) for number, cell in enumerate(row, 1)]
+    uses = Counter(names)
+    return [name if uses[name] == 1 else f"{name} ({n})" for n, name in enumerate(names, 1)]

@@ -1,0 +1,62 @@
+"""What the user may say about how to read the input. Whatever is left unsaid is worked out."""
+
+import codecs
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from termweight.errors import TermweightError, unknown_choice
+
+SPLITS = ("file", "paragraph", "sentence", "line")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The keywords of `read`, `Stream` and `Corpus.read`.
+
+    Attributes:
+        text: The column that holds the text, or several to join.
+        id: The column that holds the ids. False numbers the rows even where there is one.
+        split: What one document is: a file, paragraph, sentence or line.
+        encoding: The encoding of text files.
+        delimiter: The character between the cells of a CSV file.
+        header: Whether a CSV file or sheet has a row of column names.
+        sheet: The name of the sheet to read from a workbook.
+    """
+
+    text: str | Sequence[str] | None = None
+    id: str | Literal[False] | None = None
+    split: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    header: bool | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.split is not None and self.split not in SPLITS:
+            raise unknown_choice("split", self.split, SPLITS)
+        if self.delimiter in ("tab", "\\t"):
+            object.__setattr__(self, "delimiter", "\t")
+        if self.delimiter is not None and not _separates(self.delimiter):
+            raise TermweightError(
+                f"The delimiter must be one ASCII character or 'tab', not {self.delimiter!r}."
+            )
+        if self.encoding is not None:
+            try:
+                "a".encode(self.encoding)
+            except (LookupError, ValueError):
+                raise TermweightError(
+                    f"Unknown encoding {self.encoding!r}. "
+                    "Give one such as utf-8, utf-16, cp1252, gb18030 or shift_jis."
+                ) from None
+            object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name)
+
+    @property
+    def text_columns(self) -> list[str]:
+        if isinstance(self.text, str | int):
+            return [str(self.text)]
+        return [] if self.text is None else [str(name) for name in self.text]
+
+
+def _separates(delimiter: str) -> bool:
+    return len(delimiter) == 1 and delimiter.isascii() and delimiter not in '"\r\n\0'

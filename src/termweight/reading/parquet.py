@@ -1,0 +1,79 @@
+"""Parquet."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+
+import pyarrow as pa
+import pyarrow.parquet
+
+from termweight.reading import unpacking
+from termweight.reading.cells import Block, column_text, flattened
+from termweight.reading.choosing import choose_columns
+from termweight.reading.header import SAMPLE_ROWS
+from termweight.reading.options import ReadOptions
+from termweight.reading.report import Report
+from termweight.reading.rowfile import RowFile
+from termweight.reading.sources import Source
+
+_MOST_ROWS_AT_ONCE = 1 << 16
+
+
+class ParquetFile(RowFile):
+    def __init__(self, source: Source, options: ReadOptions, report: Report) -> None:
+        self._source = source
+        with self._clear_errors():
+            self._file = pyarrow.parquet.ParquetFile(
+                io.BytesIO(unpacking.whole(source))
+                if source.compressed
+                else pa.OSFile(source.path),
+                # Left to itself, Arrow holds a whole row group, which can be gigabytes.
+                buffer_size=1 << 20,
+                pre_buffer=False,
+            )
+            fields = self._file.schema_arrow
+            self._columns = [field.name for field in fields if not _is_vector(field.type)]
+            first = next(self._batches(SAMPLE_ROWS, None), None)
+            sample = {name: column_text(cells).to_pylist() for name, cells in (first or {}).items()}
+        self._row_bytes = sum(cells.nbytes for cells in (first or {}).values()) // SAMPLE_ROWS
+        self.choice = choose_columns(source, sample or {name: [] for name in fields.names}, options)
+
+    def blocks(self, span: range | None) -> Iterator[Block]:
+        stored = sum(self._group_sizes()) // max(self._file.metadata.num_rows, 1)
+        rows = unpacking.CHUNK_BYTES // max(stored, self._row_bytes, 1)
+        with self._clear_errors():
+            yield from self._batches(min(rows + 1, _MOST_ROWS_AT_ONCE), span)
+
+    def spans(self, size: int) -> list[range]:
+        edges, total = [0], 0
+        for group, group_size in enumerate(self._group_sizes()):
+            if total >= size:
+                edges.append(group)
+                total = 0
+            total += group_size
+        return [range(*pair) for pair in pairwise([*edges, self._file.num_row_groups])]
+
+    def _group_sizes(self) -> list[int]:
+        metadata = self._file.metadata
+        return [metadata.row_group(n).total_byte_size for n in range(metadata.num_row_groups)]
+
+    def _batches(self, rows: int, groups: range | None) -> Iterator[Block]:
+        for batch in self._file.iter_batches(rows, groups, self._columns, use_threads=False):
+            batch.validate(full=True)  # Parquet does not check that its strings are UTF-8.
+            yield flattened(pa.Table.from_batches([batch]))
+
+    @contextmanager
+    def _clear_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (pa.ArrowException, OSError) as error:
+            if isinstance(error, MemoryError):
+                raise
+            problem = f"it cannot be read as Parquet ({error}). Copy or export it again."
+            raise self._source.error(problem) from None
+
+
+def _is_vector(kind: pa.DataType) -> bool:
+    """Embeddings are often most of a file, and are of no use here."""
+    return pa.types.is_nested(kind) and pa.types.is_floating(getattr(kind, "value_type", kind))

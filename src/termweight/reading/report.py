@@ -1,0 +1,53 @@
+"""An account of what was read, what was guessed and what was left out."""
+
+import warnings
+from collections import Counter
+from dataclasses import dataclass, field
+
+from termweight.errors import TermweightError
+
+_MOST_NOTES = 8
+
+
+@dataclass
+class Report:
+    documents: int = 0
+    files: set[str] = field(default_factory=set)
+    # The choices made for the user, such as a column or an encoding, in the order first made.
+    notes: dict[str, None] = field(default_factory=dict)
+    skipped: Counter[str] = field(default_factory=Counter)
+    problems: list[str] = field(default_factory=list)
+
+    def note(self, *choices: str) -> None:
+        self.notes.update(dict.fromkeys(choices))
+
+    def give_up_on(self, error: TermweightError) -> None:
+        """Records a file of a folder that could not be read. The rest go on."""
+        self.skipped["unreadable"] += 1
+        self.problems.append(str(error))
+        warnings.warn(f"Skipped {error}", stacklevel=2)
+
+    def add(self, other: "Report") -> None:
+        """Takes in the report on another piece of the same input."""
+        self.documents += other.documents
+        self.files |= other.files
+        self.notes |= other.notes
+        self.skipped += other.skipped
+        self.problems += other.problems
+
+    def __str__(self) -> str:
+        origin = next(iter(self.files)) if len(self.files) == 1 else plural(len(self.files), "file")
+        line = f"Read {plural(self.documents, 'document')} from {origin}"
+        if self.notes:
+            more = ["…"] if len(self.notes) > _MOST_NOTES else []
+            line += f" ({', '.join([*self.notes][:_MOST_NOTES] + more)})"
+        return f"{line}; {self.skipped_text}" if self.skipped else line
+
+    @property
+    def skipped_text(self) -> str:
+        counts = (plural(count, f"{why} file") for why, count in sorted(self.skipped.items()))
+        return f"skipped {', '.join(counts)}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

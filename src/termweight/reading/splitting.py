@@ -1,0 +1,59 @@
+"""Cuts one text into lines, paragraphs or sentences, so that it becomes a corpus."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from termweight import arrow
+
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\u2029")
+_LIST_ITEM = re.compile(r"(?:[-*+•#>]+|\d{1,3}[.)])\s")
+# A shorter line was ended on purpose, and not by wrapping.
+_WRAPPED_WIDTH = 50
+# This keyword brings in ICU's abbreviations, so that "Mr. Darcy" ends no sentence.
+_SENTENCE_LOCALE = "en@ss=standard"
+
+
+def split_text(text: str, unit: str) -> list[str]:
+    """The parts that are not blank, without the spaces around them."""
+    if unit == "line":
+        return split_lines(text.encode("utf-8", "replace")).to_pylist()
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    parts = _BLANK_LINE.split(text)
+    if unit == "sentence":
+        from icu4py.breakers import SentenceBreaker
+
+        runs = (run for paragraph in parts for run in _unwrapped(paragraph))
+        parts = [sentence for run in runs for sentence in SentenceBreaker(run, _SENTENCE_LOCALE)]
+    return list(filter(None, map(str.strip, parts)))
+
+
+def split_lines(utf8: bytes) -> pa.Array:
+    codes = np.frombuffer(utf8, np.uint8)
+    ends = codes == ord("\n")
+    if b"\r" in utf8:
+        ends |= codes == ord("\r")
+    offsets = np.concatenate([[0], np.flatnonzero(ends), [len(utf8)]], dtype=np.int64)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(utf8)]
+    lines = pc.utf8_trim_whitespace(pa.Array.from_buffers(arrow.TEXT, len(offsets) - 1, buffers))
+    # A blank line holds no bytes now, so dropping its offset drops it without a copy.
+    _, trimmed_offsets, data = lines.buffers()
+    edges = np.frombuffer(trimmed_offsets, np.int64, len(lines) + 1)
+    edges = edges[np.append(True, edges[1:] > edges[:-1])]
+    return pa.Array.from_buffers(arrow.TEXT, len(edges) - 1, [None, pa.py_buffer(edges), data])
+
+
+def _unwrapped(paragraph: str) -> list[str]:
+    """ICU ends a sentence at every line end, so the lines of wrapped prose are joined first."""
+    runs: list[list[str]] = []
+    previous = ""
+    for line in filter(None, map(str.strip, paragraph.split("\n"))):
+        wrapped = len(previous) >= _WRAPPED_WIDTH or line[0].islower() or previous.endswith(",")
+        if runs and wrapped and not previous.startswith("#") and not _LIST_ITEM.match(line):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+        previous = line
+    return [" ".join(run) for run in runs]

@@ -1,0 +1,150 @@
+"""The input as a stream of batches, in memory that does not grow with its size."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import fields, replace
+from typing import Any
+
+from termweight import progress
+from termweight.errors import TermweightError, unknown_choice
+from termweight.reading import tables
+from termweight.reading.batch import Batch
+from termweight.reading.options import ReadOptions
+from termweight.reading.pieces import Lines, Piece, Rows, WholeFiles
+from termweight.reading.report import Report
+from termweight.reading.sources import Inputs, Source, find_sources, keep_names_apart
+
+_PIECE_BYTES = 64 << 20
+_MOST_FILES_IN_A_PIECE = 500
+# Below this, a file split into lines shares a batch with its neighbours.
+_STREAMED_BYTES = 1 << 20
+
+
+class Stream:
+    """The documents of `inputs`. Each iteration reads them afresh, as Batches.
+
+    It takes the keywords of ReadOptions. Ids are not checked for repeats, which takes memory for
+    each: `read` does that.
+
+    To feed an index, give `indexed`: the `files` of all the earlier input, or {} at first. Then a
+    text file is one document, numbered ids start with the file's name, and a name is never taken
+    from another file.
+    """
+
+    def __init__(
+        self, inputs: Inputs, *, indexed: Mapping[str, str] | None = None, **options: Any
+    ) -> None:
+        known = [field.name for field in fields(ReadOptions)]
+        for name in options.keys() - known:
+            raise unknown_choice("reading option", name, known)
+        self.options = ReadOptions(**options)
+        self._search_report = Report()
+        self.sources = find_sources(inputs, self._search_report)
+        self._shown = inputs if isinstance(inputs, str) else "the input"
+        alone = len(self.sources) == 1 and not self.sources[0].in_folder
+        self._qualified = not alone or indexed is not None
+        if indexed is not None:
+            keep_names_apart(self.sources, indexed)
+        if self.options.text is not None:
+            self.sources = [self._as_table_if_it_is(source) for source in self.sources]
+        if not self._qualified and self.options.split is None and _is_list(self.sources[0]):
+            self.options = replace(self.options, split="line")
+        self.report = self.new_report()
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The name that each file's ids are made of, by its absolute path."""
+        return {source.path: source.name for source in self.sources if not source.piped}
+
+    @property
+    def size(self) -> int:
+        """The bytes on disk."""
+        return sum(source.size for source in self.sources)
+
+    @property
+    def summary(self) -> str:
+        """One line on what the last iteration read."""
+        return str(self.report)
+
+    def new_report(self) -> Report:
+        """A report on the search for files, to which the report on each piece can be added."""
+        return deepcopy(self._search_report)
+
+    def __iter__(self) -> Iterator[Batch]:
+        self.report = self.new_report()
+        # A lone file's share done is unknown, since its text is not as large as the file.
+        total = self.size if len(self.sources) > 1 else None
+        with progress.task("Reading", total) as advance:
+            for piece in self._whole_pieces(_PIECE_BYTES):
+                yield from piece.batches(self.report)
+                advance(sum(source.size for source in piece.sources))
+        self.check_not_empty(self.report)
+
+    def pieces(self, size: int = _PIECE_BYTES) -> list[Piece]:
+        """The input in order, in pieces of about `size` bytes where the format allows."""
+        pieces: list[Piece] = []
+        for piece in self._whole_pieces(size):
+            pieces += [replace(piece, span=span) for span in self._spans(piece, size)] or [piece]
+        return pieces
+
+    def check_not_empty(self, report: Report) -> None:
+        if report.documents:
+            return
+        if len(report.problems) == 1:
+            raise TermweightError(report.problems[0])
+        shown = self.sources[0].shown if len(self.sources) == 1 else self._shown
+        skipped = f" ({report.skipped_text})" if report.skipped else ""
+        raise TermweightError(
+            f"There are no documents in {shown}{skipped}: it is empty. "
+            "Check the path, and that it was saved or exported in full."
+        )
+
+    def _whole_pieces(self, size: int) -> Iterator[Piece]:
+        small: list[Source] = []
+        total = 0
+        for source in self.sources:
+            kind = self._kind(source)
+            full = total >= size or len(small) >= _MOST_FILES_IN_A_PIECE
+            if small and (full or kind is not WholeFiles):
+                yield WholeFiles(tuple(small), self.options, self._qualified)
+                small, total = [], 0
+            if kind is WholeFiles:
+                small.append(source)
+                total += source.size
+            else:
+                yield kind((source,), self.options, self._qualified)
+        if small:
+            yield WholeFiles(tuple(small), self.options, self._qualified)
+
+    def _kind(self, source: Source) -> type[WholeFiles | Lines | Rows]:
+        if source.is_table:
+            return WholeFiles if self.options.split == "file" else Rows
+        large = source.size > _STREAMED_BYTES or source.compressed
+        by_line = self.options.split == "line" and source.format == "text"
+        return Lines if by_line and large else WholeFiles
+
+    def _spans(self, piece: Piece, size: int) -> Iterable[range]:
+        source = piece.sources[0]
+        if not isinstance(piece, Rows) or self.options.split or source.size <= size // 4:
+            return []
+        with suppress(TermweightError):  # Reading the piece reports it.
+            if source.format in ("jsonl", "parquet"):
+                spans = tables.open_table(source, self.options, Report()).spans(size)
+                return spans if len(spans) > 1 else []
+        return []
+
+    def _as_table_if_it_is(self, source: Source) -> Source:
+        """A pipe has no extension, and a sheet may be saved as .txt. Its columns tell."""
+        if not _is_list(source) or source.in_folder:
+            return source
+        for kind in ("delimited", "json"):
+            with suppress(TermweightError):
+                tables.open_table(table := replace(source, format=kind), self.options, Report())
+                return table
+        self._search_report.note("plain text with no such column")
+        return source
+
+
+def _is_list(source: Source) -> bool:
+    return source.format == "text" and source.suffix == "txt"
