@@ -163,7 +163,7 @@ class Row(Sequence[Any]):
         return self._table._cell(name, self._position)
 
     @property
-    def count(self) -> Any:  # type: ignore[override]
+    def count(self) -> Any:
         """The column of that name, which the method of sequences would otherwise hide."""
         return self.__getattr__("count")
 

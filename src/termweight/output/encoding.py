@@ -1,0 +1,140 @@
+"""A Table as the bytes of CSV, JSON or aligned text. Arrow formats whole columns at a time."""
+
+import json
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from termweight import arrow
+from termweight.arrow import literal
+from termweight.output.table import Table
+from termweight.output.terminal import table_lines
+
+Chunks = Iterator[bytes | memoryview]
+
+_CELLS_AT_ONCE = 400_000
+_LINES_AT_ONCE = 1000
+# A spreadsheet runs such a cell as a formula, unless an apostrophe comes first.
+_FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
+
+
+def csv_chunks(table: Table, delimiter: str = ",") -> Chunks:
+    names = _csv_cells(arrow.from_strings(table.columns), delimiter)
+    yield f"{delimiter.join(names.to_pylist())}\n".encode()
+    for columns in _parts(table):
+        cells = [_by_distinct(column, lambda c: _csv_cells(c, delimiter)) for column in columns]
+        rows = pc.binary_join_element_wise(*cells, literal(delimiter), null_handling="replace")
+        yield arrow.text_bytes(_concatenated(rows, "\n"))
+
+
+def jsonl_chunks(table: Table) -> Chunks:
+    for columns in _parts(table):
+        yield arrow.text_bytes(_json_objects(table.columns, columns, "{", "}\n"))
+
+
+def json_chunks(table: Table) -> Chunks:
+    yield b"["
+    for number, columns in enumerate(_parts(table)):
+        objects = arrow.text_bytes(_json_objects(table.columns, columns, ",\n{", "}"))
+        yield objects if number else objects[1:]
+    yield b"\n]\n"
+
+
+def text_chunks(table: Table, width: int | None = None, rows: int | None = None) -> Chunks:
+    lines = table_lines(table, width, rows)
+    while some := list(islice(lines, _LINES_AT_ONCE)):
+        yield "\n".join([*some, ""]).encode()
+
+
+def _parts(table: Table) -> Iterator[list[pa.Array]]:
+    for part in table.parts(max(_CELLS_AT_ONCE // max(len(table.columns), 1), 2000)):
+        if len(part):
+            yield [arrow.contiguous(column) for column in part.to_arrow().columns]
+
+
+def _by_distinct(column: pa.Array, format_cells: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """Terms, ids and weights repeat a great deal, and a look-up is cheaper than formatting."""
+    if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
+        return format_cells(column)
+    encoded = column.dictionary_encode()
+    return format_cells(encoded.dictionary).take(encoded.indices)
+
+
+def _csv_cells(column: pa.Array, delimiter: str) -> pa.Array:
+    if _is_number(column):
+        return _number_cells(column)
+    if not _is_text(column):
+        values = column.to_pylist()
+        column = arrow.from_strings([_plain(value) for value in values])
+    cells = column.cast(arrow.TEXT)
+    cells = _where(cells, _FORMULA, lambda text: _concatenated("'", text))
+    # Both a comma and a semicolon, since a spreadsheet may split at either.
+    return _where(
+        cells,
+        f'[",;\r\n{delimiter}]',
+        lambda text: _concatenated('"', pc.replace_substring(text, '"', '""'), '"'),
+    )
+
+
+def _json_objects(names: list[str], columns: list[pa.Array], start: str, end: str) -> pa.Array:
+    pieces: list[pa.Array | str] = []
+    for name, column in zip(names, columns, strict=True):
+        pieces.append(f"{',' if pieces else start}{_json(name)}:")
+        pieces.append(_by_distinct(column, _json_cells).fill_null(literal("null")))
+    return _concatenated(*pieces, end)
+
+
+def _json_cells(column: pa.Array) -> pa.Array:
+    if _is_number(column):
+        return _number_cells(column)
+    if _is_text(column):
+        escaped = pc.match_substring_regex(column, r'["\\\x00-\x1f]')
+        quoted = _concatenated('"', column.cast(arrow.TEXT), '"')
+        others = arrow.from_strings([_json(text) for text in column.filter(escaped).to_pylist()])
+        return pc.replace_with_mask(quoted, escaped, others)
+    return arrow.from_strings([_json(value) for value in column.to_pylist()])
+
+
+def _number_cells(column: pa.Array) -> pa.Array:
+    """The shortest digits that read back exactly. A float stays a float: 0.0, not 0."""
+    cells = column.cast(arrow.TEXT)
+    if not pa.types.is_floating(column.type):
+        return cells
+    cells = pc.if_else(pc.equal(pc.floor(column), column), _with_point(cells), cells)
+    return pc.if_else(pc.is_finite(column), cells, pa.nulls(1, arrow.TEXT)[0])
+
+
+def _with_point(cells: pa.Array) -> pa.Array:
+    cells = pc.if_else(pc.equal(cells, literal("-0")), literal("0"), cells)
+    return pc.if_else(pc.match_substring(cells, "e"), cells, _concatenated(cells, ".0"))
+
+
+def _where(cells: pa.Array, pattern: str, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    matches = pc.match_substring_regex(cells, pattern)
+    return pc.if_else(matches, change(cells), cells) if pc.any(matches).as_py() else cells
+
+
+def _concatenated(*pieces: pa.Array | str) -> pa.Array:
+    arguments = [literal(piece) if isinstance(piece, str) else piece for piece in pieces]
+    return pc.binary_join_element_wise(*arguments, literal(""))
+
+
+def _is_number(column: pa.Array) -> bool:
+    return bool(pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
+
+
+def _is_text(column: pa.Array) -> bool:
+    return column.type in (pa.string(), arrow.TEXT)
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, list | dict | bool):
+        return _json(value)
+    return "" if value is None else str(value)

@@ -1,0 +1,52 @@
+"""Writes a Table to a file."""
+
+import gzip
+import os
+from contextlib import nullcontext
+from pathlib import Path
+
+from termweight.output import encoding
+from termweight.output.formats import TABLE_FORMATS, format_of, is_gzip
+from termweight.output.table import Table
+from termweight.storage.atomic import replacing
+
+_ROW_GROUP = 1 << 20
+
+
+def save_table(table: Table, path: str | os.PathLike[str], format: str | None = None) -> None:
+    """The old file stays whole until the new one is. By default the extension picks the format."""
+    format = format or format_of(path, TABLE_FORMATS)
+    with replacing(path) as temporary:
+        if format == "parquet":
+            _write_parquet(table, temporary)
+        elif format == "xlsx":
+            from termweight.output.spreadsheet import write_workbook
+
+            write_workbook(table, temporary)
+        else:
+            with (
+                temporary.open("wb") as file,
+                gzip.GzipFile("", "wb", 4, file, 0) if is_gzip(path) else nullcontext(file) as sink,
+            ):
+                for chunk in chunks_of(table, format):
+                    sink.write(chunk)
+
+
+def chunks_of(table: Table, format: str) -> encoding.Chunks:
+    match format:
+        case "csv" | "tsv":
+            return encoding.csv_chunks(table, "," if format == "csv" else "\t")
+        case "jsonl":
+            return encoding.jsonl_chunks(table)
+        case "json":
+            return encoding.json_chunks(table)
+    return encoding.text_chunks(table)
+
+
+def _write_parquet(table: Table, path: Path) -> None:
+    from pyarrow.parquet import ParquetWriter
+
+    # Each column's type is settled over all its rows, and only then is the table cut up.
+    whole = table.to_arrow()
+    with path.open("wb") as file, ParquetWriter(file, whole.schema) as writer:
+        writer.write_table(whole, _ROW_GROUP)

@@ -1,0 +1,99 @@
+"""Writes a sparse matrix of weights, with the terms of its columns and the ids of its rows."""
+
+import os
+import zipfile
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from termweight import arrow
+from termweight.output.formats import MATRIX_FORMATS, format_of
+from termweight.output.table import Table
+from termweight.storage.atomic import replacing
+
+_BYTES_AT_ONCE = 4 << 20
+# NumPy pads every string to the longest. Past this many times their own size, they are packed.
+_MOST_PADDING = 64
+
+
+def save_matrix(matrix: Any, terms: Any, ids: Any, path: str | os.PathLike[str]) -> None:
+    """Writes a CSR matrix as .npz or .mtx. `terms` and `ids` are anything that a Table holds."""
+    labels = {
+        name: arrow.contiguous(Table({name: values}).to_arrow()[name])
+        for name, values in (("terms", terms), ("ids", ids))
+    }
+    if format_of(path, MATRIX_FORMATS) == "npz":
+        with replacing(path) as temporary:
+            _write_npz(matrix, labels, temporary)
+    else:
+        _save_market(matrix, labels, Path(path))
+
+
+def _write_npz(matrix: Any, labels: dict[str, pa.Array], path: Path) -> None:
+    """The members that `scipy.sparse.load_npz` reads, and two more that it passes over."""
+    numbers = {
+        "format": np.array(b"csr"),
+        "shape": np.array(matrix.shape, np.int64),
+        "indptr": matrix.indptr,
+        "indices": matrix.indices,
+        "data": matrix.data,
+    }
+    with path.open("wb") as file, zipfile.ZipFile(file, "w") as archive:
+        for name, values in numbers.items():
+            _add_numbers(archive, name, values)
+        for name, column in labels.items():
+            if pa.types.is_integer(column.type):
+                _add_numbers(archive, name, arrow.to_numpy(column))
+            else:
+                _add_strings(archive, name, column.cast(arrow.TEXT))
+
+
+def _add_numbers(archive: zipfile.ZipFile, name: str, values: NDArray[Any]) -> None:
+    with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
+        npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(values))
+        # `numpy.save` would copy the array on its way into a zip file.
+        raw = values.reshape(-1).view(np.uint8)
+        for start in range(0, len(raw), _BYTES_AT_ONCE):
+            member.write(raw[start : start + _BYTES_AT_ONCE].data)
+
+
+def _add_strings(archive: zipfile.ZipFile, name: str, strings: pa.Array) -> None:
+    """As an array of fixed width, the one kind that `numpy.load` reads without a pickle."""
+    lengths = arrow.to_numpy(pc.utf8_length(strings)).astype(np.int32)
+    width = int(lengths.max(initial=1))
+    entry = zipfile.ZipInfo(f"{name}.npy")
+    if 4 * width * len(strings) > _MOST_PADDING * lengths.sum():
+        entry.compress_type = zipfile.ZIP_DEFLATED
+    with archive.open(entry, "w", force_zip64=True) as member:
+        header = {"descr": f"<U{width}", "fortran_order": False, "shape": (len(strings),)}
+        npy.write_array_header_1_0(member, header)
+        step = max(_BYTES_AT_ONCE // (4 * width), 1)
+        for start in range(0, len(strings), step):
+            text = str(arrow.text_bytes(strings[start : start + step]), "utf-8")
+            used = np.arange(width, dtype=np.int32) < lengths[start : start + step, None]
+            padded = np.zeros(used.shape, "<u4")
+            padded[used] = np.frombuffer(text.encode("utf-32-le"), "<u4")
+            member.write(padded.reshape(-1).view(np.uint8).data)
+
+
+def label_paths(path: Path) -> dict[str, Path]:
+    """The files beside a Matrix Market file, which has no place for labels itself."""
+    return {name: path.with_suffix(f".{name}.txt") for name in ("terms", "ids")}
+
+
+def _save_market(matrix: Any, labels: dict[str, pa.Array], path: Path) -> None:
+    from scipy.io import mmwrite
+
+    # No file is renamed until all three are written.
+    with ExitStack() as files:
+        with files.enter_context(replacing(path)).open("wb") as file:
+            mmwrite(file, matrix, symmetry="general")
+        for name, label_path in label_paths(path).items():
+            lines = (" ".join(str(label).splitlines()) + "\n" for label in labels[name].to_pylist())
+            files.enter_context(replacing(label_path)).write_bytes("".join(lines).encode())
