@@ -1,0 +1,3 @@
+from termweight.cli.main import main
+
+main()

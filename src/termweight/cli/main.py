@@ -1,0 +1,120 @@
+"""The entry point: finds a subcommand, runs it, and turns whatever goes wrong into a short message.
+
+A subcommand NAME is the Click command or group called `command` in cli/NAME.py:
+
+    @click.command(epilog=example('search notes/ "night train"'))
+    @inputs_argument                # inputs: tuple[str, ...]
+    @input_options                  # reader: Reader
+    @analysis_options               # analyzer: Analyzer
+    @formula_options("bm25")        # scheme: Scheme | None
+    @output_options()               # output: Output
+    @threads_option                 # threads: int | None
+    def command(inputs, reader, analyzer, scheme, output, threads):
+        corpus = reader.corpus(inputs, analyzer, threads)
+        output.write(corpus.search(...))
+        summarise(corpus.analyzer_for("search").describe(), "scheme bm25")
+
+The decorators are in cli/options.py and `summarise` is in cli/console.py. A module imports the
+library inside its function, so that --help stays quick. Any other option that names a file has the
+type INPUT_FILE or OUTPUT_FILE of cli/paths.py, so that no output overwrites an input.
+"""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NoReturn
+
+import click
+
+from termweight import __version__
+from termweight.cli import console
+from termweight.errors import TermweightError, unknown_choice
+
+# Listed here so that the main --help imports none of them.
+COMMANDS = {
+    "weights": "The TF-IDF weight of each term in each document.",
+    "terms": "The vocabulary, with counts and idf.",
+    "explain": "The arithmetic behind the weights, step by step.",
+    "schemes": "The weighting formulas, and who uses each.",
+    "fit": "Learn a vocabulary and its idf, and save them as a model.",
+    "keywords": "The words and phrases that set a document or group apart.",
+    "search": "Rank documents for a query.",
+    "similar": "The documents most like a given one.",
+    "index": "Keep a search index on disk.",
+    "match": "Link the rows of two lists by fuzzy matching.",
+    "dedupe": "Group near-duplicates.",
+    "classify": "Learn labels from examples, and predict them.",
+    "cluster": "Sort documents into named groups.",
+    "report": "One HTML page about a corpus.",
+}
+
+
+class _Subcommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = f"termweight.cli.{cmd_name}"
+        if cmd_name in COMMANDS and find_spec(module):
+            return import_module(module).command
+        if ctx.resilient_parsing:
+            return None
+        raise click.UsageError(str(unknown_choice("command", cmd_name, COMMANDS)), ctx)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with console.reporting():
+                result = super().invoke(ctx)
+                sys.stdout.flush()
+                return result
+        except BrokenPipeError:
+            # The reader, such as `head`, has all that it wants. Python must not flush again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except KeyboardInterrupt:
+            console.say("Stopped.")
+            ctx.exit(128 + signal.SIGINT)
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            if os.environ.get("TERMWEIGHT_TRACEBACK"):
+                raise
+            console.say(f"Error: {_explanation(error)}")
+            ctx.exit(1)
+
+
+def _explanation(error: Exception) -> str:
+    if isinstance(error, TermweightError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "Out of memory. Try less input, or a higher --min-df and shorter n-grams."
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
+    return (
+        f"{type(error).__name__}: {error}. This is a fault in termweight. "
+        "Set TERMWEIGHT_TRACEBACK=1 to see where."
+    )
+
+
+@click.group(
+    "termweight",
+    cls=_Subcommands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Run `termweight COMMAND --help` for a command's options and an example.",
+)
+@click.version_option(__version__, message="termweight %(version)s")
+def cli() -> None:
+    """Turn documents into TF-IDF weights, and put the weights to work."""
+
+
+def main() -> NoReturn:
+    # Results are UTF-8 in any locale, and a request to stop leaves no temporary file behind.
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    cli.main(prog_name="termweight")

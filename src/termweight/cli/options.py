@@ -1,0 +1,172 @@
+"""The options that commands share. Each group reaches a command as one ready object."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from termweight.cli.destination import Output
+from termweight.cli.paths import INPUT_FILE
+from termweight.cli.reader import Reader
+from termweight.errors import TermweightError
+from termweight.output.formats import MATRIX_FORMATS, TEXT_FORMATS
+from termweight.weighting.parts import IDF_FORMULAS, NORM_FORMULAS, TF_FORMULAS
+
+if TYPE_CHECKING:
+    from termweight.analysis.analyzer import Analyzer
+    from termweight.weighting.scheme import Scheme
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+
+def example(*lines: str) -> str:
+    """An epilog that shows some command lines, each given without the program's name."""
+    heading = "Examples:" if len(lines) > 1 else "Example:"
+    return "\n".join(["\b", heading, *(f"  termweight {line}" for line in lines)])
+
+
+def _group(name: str, build: Callable[..., Any], *options: click.Option) -> Decorator:
+    """Adds `options` to a command, which gets `build(**their_values)` as the argument `name`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_group(*arguments: Any, **values: Any) -> Any:
+            given = {str(option.name): values.pop(str(option.name)) for option in options}
+            return command(*arguments, **values, **{name: build(**given)})
+
+        # Where Click's own decorators leave options, last first.
+        vars(with_group).setdefault("__click_params__", []).extend(reversed(options))
+        return with_group
+
+    return decorate
+
+
+def _option(names: str, metavar: str | None, help: str, **settings: Any) -> click.Option:
+    return click.Option(names.split(), metavar=metavar, help=help, **settings)
+
+
+def _switch(name: str, help: str) -> click.Option:
+    return _option(f"--{name}/--no-{name}", None, help, default=None)
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def size_range(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,9})(?:\s*[-–,]\s*(\d{1,9}))?\s*", text)
+    if not found:
+        raise ValueError(f"{text!r} is not a size such as 2 or a range such as 1-2.")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def document_frequency(text: str) -> int | float:
+    try:
+        if text.endswith("%"):
+            return float(text[:-1]) / 100
+        return int(text) if text.lstrip("-").isdecimal() else float(text)
+    except ValueError:
+        problem = f"{text!r} is not a count such as 5, or a share such as 0.5 or 50%."
+        raise ValueError(problem) from None
+
+
+def _analyzer(stop_words_file: Path | None, keep_case: Sequence[str], **values: Any) -> Analyzer:
+    from termweight.analysis.analyzer import Analyzer
+
+    if stop_words_file is not None:
+        if values["stop_words"] is False:
+            raise TermweightError("Give --stop-words-file or --no-stop-words, not both.")
+        values["stop_words"] = stop_words_file
+    if words := ",".join(keep_case).replace(",", " ").split():
+        values["keep_case"] = True if words == ["all"] else words
+    return Analyzer(**_given(values))
+
+
+def _scheme(default: str, scheme: str | None, **parts: Any) -> Scheme | None:
+    from termweight.weighting.scheme import Scheme
+
+    if scheme is None and not _given(parts):
+        return None
+    chosen = Scheme.of(scheme or default, **_given(parts))
+    if chosen.tf != "bm25" and _given(parts).keys() & {"k1", "b"}:
+        raise TermweightError("--k1 and --b are parts of BM25. Add --scheme bm25 or --tf bm25.")
+    return chosen
+
+
+inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+
+threads_option = click.option(
+    "--threads", type=click.IntRange(1), metavar="N", help="Threads to use. Default: all cores."
+)
+
+# reader: Reader
+input_options = _group(
+    "reader",
+    Reader,
+    _option("--text", "COLUMN", "The column of text. Repeat it to join several.", multiple=True),
+    _option("--id", "COLUMN", "The column of ids. Default: the one named id."),
+    _option("--no-id", None, "Number the rows, even if there is an id column.", is_flag=True),
+    _option("--split", "UNIT", "One document is a file, paragraph, sentence or line."),
+    _option("--encoding", "NAME", "The encoding of text files. Default: detected."),
+    _option("--delimiter", "CHAR", "What separates CSV cells. Default: detected."),
+    _switch("header", "Whether a table has column names. Default: detected."),
+    _option("--sheet", "NAME", "The sheet of a workbook."),
+)
+
+# analyzer: Analyzer, with None in each field that was not given
+analysis_options = _group(
+    "analyzer",
+    _analyzer,
+    _option("--language", "CODE", "Such as en or french. Default: detected if needed."),
+    _switch("stop-words", "Remove the language's function words."),
+    _option("--stop-words-file", "FILE", "Remove the words in this file.", type=INPUT_FILE),
+    _switch("stem", "Reduce words to their stems."),
+    _switch("lemmatize", "Reduce words to their dictionary forms."),
+    _option("--keep-case", "WORDS", "Words to leave as written: US,USA. Or: all.", multiple=True),
+    _option("--ngrams", "1-2", "Terms of this many words.", type=size_range),
+    _option("--char-ngrams", "3-5", "Terms of this many characters.", type=size_range),
+    _switch("fold-accents", "Drop the accents of Latin and Greek letters."),
+    _option("--unspaced", "words|grams", "The terms of scripts with no spaces."),
+)
+
+# pruning: dict, holding min_df and max_df if they were given
+pruning_options = _group(
+    "pruning",
+    lambda **values: _given(values),
+    _option("--min-df", "N", "Drop terms in fewer documents: 5, or 1%.", type=document_frequency),
+    _option("--max-df", "N", "Drop terms in more documents: 500, or 50%.", type=document_frequency),
+)
+
+
+def formula_options(default: str) -> Decorator:
+    """Gives `scheme`: a Scheme, or None if no option was given. --tf alone varies `default`."""
+    return _group(
+        "scheme",
+        partial(_scheme, default),
+        _option("--scheme", "NAME", f"See `termweight schemes`. Default: {default}."),
+        _option("--tf", "NAME", f"Change its tf: {', '.join(TF_FORMULAS)}."),
+        _option("--idf", "NAME", f"Change its idf: {', '.join(IDF_FORMULAS)}."),
+        _option("--norm", "NAME", f"Change its norm: {', '.join(NORM_FORMULAS)}."),
+        _option("--log-base", "BASE", "Change its logarithms: e, 2 or 10."),
+        _option("--k1", "X", "BM25: how slowly repeats stop counting.", type=float),
+        _option("--b", "X", "BM25: how much length counts, from 0 to 1.", type=float),
+    )
+
+
+def output_options(*extra: str) -> Decorator:
+    """Gives `output`: an Output. `extra` are formats that the command writes by itself."""
+    files = [name for name in extra if name in MATRIX_FORMATS]
+    printed = [*TEXT_FORMATS, *(name for name in extra if name not in (*files, "folder"))]
+    endings = " ".join(f".{name}" for name in ["csv", "jsonl", "parquet", "xlsx", *files])
+    return _group(
+        "output",
+        partial(Output, extra=extra),
+        _option("--format", "NAME", f"{', '.join(printed)}.", type=click.Choice(printed, False)),
+        _option("-o --output", "FILE", f"Write a file: {endings}."),
+    )
