@@ -18,3 +18,6 @@ COLUMNS = 16_384
 
 # Documents times terms in the wide table of weights.
 WIDE_CELLS = 50_000_000
+
+# The words or characters in one n-gram.
+NGRAM_SIZE = 32

@@ -2,7 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from itertools import chain, islice
 from typing import TypeVar
 
 from termweight.errors import whole_number
@@ -22,6 +24,16 @@ def thread_count(threads: int | None = None) -> int:
     return os.cpu_count() or 1
 
 
+def fork_safe_lock() -> AbstractContextManager[object]:
+    """A module-level lock that a fork waits for: a child could never release an inherited one."""
+    lock = threading.RLock()
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(
+            before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
+        )
+    return lock
+
+
 def parallel_map(
     work: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
 ) -> list[Result]:
@@ -30,12 +42,13 @@ def parallel_map(
     The calling thread works too, and items are drawn one at a time as threads come free. So
     Ctrl-C or an error takes effect as soon as the items in hand are done: keep items short.
     """
-    if isinstance(items, Sized) and len(items) <= 1:
-        return [work(item) for item in items]
-    count = thread_count(threads)
-    if isinstance(items, Sized):
-        count = min(count, len(items))
-    numbered: Iterator[tuple[int, Item]] = enumerate(items)
+    rest = iter(items)
+    first = list(islice(rest, 2))
+    if len(first) < 2:
+        return [work(item) for item in first]
+    first += islice(rest, max(thread_count(threads) - 2, 0))
+    count = min(thread_count(threads), len(first))
+    numbered = enumerate(chain(first, rest))
     results: dict[int, Result] = {}
     failures: list[BaseException] = []
     drawing = threading.Lock()

@@ -2,10 +2,8 @@
 
 import functools
 import inspect
-import os
 import re
 import sys
-import threading
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -14,19 +12,13 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
+from termweight.parallel import fork_safe_lock
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
 _KERNEL_IMPORT = re.compile(rb"^from termweight\.kernels\.(\w+) import", re.MULTILINE)
-_compiling = threading.RLock()
-
-if hasattr(os, "register_at_fork"):
-    # A child forked in mid-compile would inherit locks, Numba's too, that nobody will release.
-    os.register_at_fork(
-        before=_compiling.acquire,
-        after_in_parent=_compiling.release,
-        after_in_child=_compiling.release,
-    )
+_compiling = fork_safe_lock()
 
 
 def helper(function: Function) -> Function:

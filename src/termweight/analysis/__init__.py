@@ -1,0 +1,1 @@
+"""From a choice of options to the recipe that the engine follows."""

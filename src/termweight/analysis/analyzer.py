@@ -1,0 +1,236 @@
+"""`Analyzer`: the options that decide what the terms of a text are."""
+
+import unicodedata
+import warnings
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+from termweight.analysis import languages, options
+from termweight.analysis.detection import detect_language
+from termweight.analysis.languages import NAMES, NO_LANGUAGE
+from termweight.analysis.recipes import build_recipe
+from termweight.analysis.stop_words import STOP_LANGUAGES, stop_list
+from termweight.engine.counting import sequences
+from termweight.engine.recipe import Recipe
+from termweight.engine.texts import as_texts
+from termweight.errors import TermweightError
+
+_PLAIN = {
+    "stop_words": False,
+    "stem": False,
+    "lemmatize": False,
+    "keep_case": False,
+    "ngrams": (1, 1),
+    "char_ngrams": False,
+    "fold_accents": False,
+    "unspaced": "grams",
+}
+JOB_DEFAULTS: dict[str, dict[str, Any]] = {
+    "weights": {"unspaced": "words"},
+    "features": {},
+    "keywords": {"stop_words": True, "stem": True, "unspaced": "words"},
+    "search": {"stop_words": True, "stem": True},
+    "similar": {"stop_words": True},
+    "match": {"char_ngrams": (3, 3), "fold_accents": True},
+}
+_CHECKS = {
+    "language": options.language,
+    "stop_words": options.stop_words,
+    "stem": options.flag,
+    "lemmatize": options.flag,
+    "keep_case": options.keep_case,
+    "ngrams": options.sizes,
+    "char_ngrams": options.sizes,
+    "fold_accents": options.flag,
+    "unspaced": options.unspaced,
+    "tokenizer": options.function,
+}
+# What a language has to have for each option, and how to tell.
+_NEEDS: dict[str, tuple[str, Callable[[str], object]]] = {
+    "stop_words": ("stop list", STOP_LANGUAGES.__contains__),
+    "stem": ("stemmer", languages.stemmer_name),
+    "lemmatize": ("lemma dictionary", languages.lemmatizer_name),
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Analyzer:
+    """A frozen recipe for turning text into terms. A field left at None takes the job's default.
+
+    Attributes:
+        language: A code or English name, or "none". Where one is needed and none is given, it is
+            the one whose stop list covers most of the texts.
+        stop_words: True for the language's list; or your own words, or the path of a file of them.
+        stem: Reduce words to Snowball stems.
+        lemmatize: Reduce words to dictionary forms.
+        keep_case: Words such as "US" that stay as written, and are never stemmed or removed; or
+            True to keep the case of every word.
+        ngrams: The smallest and largest number of words in a term.
+        char_ngrams: The smallest and largest number of characters, to use pieces of words as terms.
+        fold_accents: Drop the accents of Latin and Greek letters.
+        unspaced: For scripts without spaces, dictionary "words" or character "grams".
+        tokenizer: Your own function from a text to its tokens. The other options still apply.
+    """
+
+    language: str | None = None
+    stop_words: bool | Collection[str] | None = None
+    stem: bool | None = None
+    lemmatize: bool | None = None
+    keep_case: bool | Collection[str] | None = None
+    ngrams: Any = None
+    char_ngrams: Any = None
+    fold_accents: bool | None = None
+    unspaced: str | None = None
+    tokenizer: Callable[[str], Sequence[str]] | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in self._given().items():
+            object.__setattr__(self, name, _CHECKS[name](name, value))
+        if self.stem and self.lemmatize:
+            raise TermweightError("stem and lemmatize are two ways to do one thing. Choose one.")
+        if self.char_ngrams and self.ngrams not in (None, (1, 1)):
+            raise TermweightError("Terms can be word ngrams or char_ngrams, not both. Choose one.")
+
+    @staticmethod
+    def of(analyzer: "Analyzer | None") -> "Analyzer":
+        """`analyzer`, or one that leaves everything to the job."""
+        if analyzer is not None and not isinstance(analyzer, Analyzer):
+            raise TermweightError(
+                f"analyzer must be an Analyzer, such as Analyzer(stem=True), not {analyzer!r}. "
+                "For your own function, write Analyzer(tokenizer=function)."
+            )
+        return analyzer or Analyzer()
+
+    def __call__(self, text: str) -> list[str]:
+        """The terms of `text`, in order."""
+        return sequences([text], self.settle("weights", [text]).recipe).tolist()[0]
+
+    def settle(self, job: str, texts: Any = ()) -> "Analyzer":
+        """A copy with every field decided, by the job's defaults and the language of `texts`."""
+        given = self._given()
+        settled = _PLAIN | JOB_DEFAULTS[job]
+        if self.lemmatize:
+            settled["stem"] = False
+        if self.ngrams:
+            settled["char_ngrams"] = False
+        if self.char_ngrams:
+            settled["unspaced"] = "grams"
+        settled |= given
+        needs = [name for name in _NEEDS if settled[name] is True]
+        language = self.language or (detect_language(as_texts(texts)) if needs else NO_LANGUAGE)
+        for name in needs:
+            if not _NEEDS[name][1](language):
+                settled[name] = False
+                if name in given:
+                    self._report_missing(name, language)
+        return _shared(**settled | {"language": language})
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        """What the engine follows. Only a settled analyzer has one."""
+        assert all(getattr(self, name) is not None for name in _PLAIN), "settle it first"
+        return build_recipe(self)
+
+    def stop_list(self) -> frozenset[str]:
+        """The stop words of a settled analyzer, as listed."""
+        if self.stop_words is True:
+            return stop_list(self.language or NO_LANGUAGE)
+        return frozenset(self.stop_words or ())
+
+    def steps(self, texts: Any) -> list[tuple[str, list[list[str]]]]:
+        """Each step's name, and every text's tokens after it."""
+        texts = as_texts(texts)
+        recipe = self.settle("weights", texts).recipe
+        chain = recipe.token_steps if recipe.tokenizer or texts.tokenized else recipe.steps
+        stages = {
+            step.name: replace(recipe, steps=chain[:end], token_steps=chain[:end], ngrams=(1, 1))
+            for end, step in enumerate(chain, 1)
+        }
+        if recipe.ngrams != (1, 1):
+            stages["word n-grams"] = recipe
+        return [(name, sequences(texts, stage).tolist()) for name, stage in stages.items()]
+
+    def describe(self) -> str:
+        """A settled analyzer in a few words, for a summary line."""
+        sizes = "-".join(map(str, dict.fromkeys(self.char_ngrams or self.ngrams or (1,))))
+        words = "words" if sizes == "1" else f"word {sizes}-grams"
+        parts = {
+            f"character {sizes}-grams" if self.char_ngrams else words: True,
+            f"language {NAMES.get(self.language or '', 'none')}": True,
+            "stop words removed": self.stop_words,
+            "stemmed": self.stem,
+            "lemmatized": self.lemmatize,
+            "case kept": self.keep_case,
+            "accents folded": self.fold_accents,
+        }
+        return ", ".join(part for part, applies in parts.items() if applies)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as JSON can hold them, with the stop list itself, so that it cannot change."""
+        if self.tokenizer:
+            raise TermweightError(
+                "An analyzer with your own tokenizer cannot be saved, as saved files hold no code. "
+                "Tokenize first, and pass lists of tokens."
+            )
+        saved = self._given()
+        if self.stop_words is True and self.language in STOP_LANGUAGES:
+            saved["stop_words"] = self.stop_list()
+        saved = {k: sorted(v) if isinstance(v, frozenset | tuple) else v for k, v in saved.items()}
+        return saved | {"versions": self._versions()}
+
+    @staticmethod
+    def from_dict(saved: dict[str, Any]) -> "Analyzer":
+        """The analyzer that `to_dict` described."""
+        given = dict(saved) if isinstance(saved, dict) else {"": None}
+        given.pop("versions", None)
+        # A string of stop words would be taken for a path to read.
+        if not set(given) <= set(_CHECKS) or isinstance(given.get("stop_words"), str):
+            raise TermweightError("The saved analyzer has fields that this release does not know.")
+        analyzer = Analyzer(**given)
+        if given.keys() >= {"language", *_PLAIN} and analyzer.stop_words:
+            builtin = analyzer.language in STOP_LANGUAGES and stop_list(given["language"])
+            return replace(analyzer, stop_words=True) if analyzer.stop_words == builtin else analyzer
+        return analyzer
+
+    def __repr__(self) -> str:
+        shown = {k: sorted(v) if isinstance(v, frozenset) else v for k, v in self._given().items()}
+        return f"Analyzer({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def _given(self) -> dict[str, Any]:
+        return {name: value for name in _CHECKS if (value := getattr(self, name)) is not None}
+
+    def _versions(self) -> dict[str, str]:
+        """What else the terms depend on, for the record."""
+        versions = {"unicode": unicodedata.unidata_version}
+        if self.stem:
+            import Stemmer
+
+            versions["stemmer"] = Stemmer.version()
+        return versions
+
+    def _report_missing(self, option: str, language: str) -> None:
+        thing, exists = _NEEDS[option]
+        if option != "stop_words" and language in languages.UNINFLECTED:
+            return
+        if self.language is None:
+            found = f"There is no {thing} for {NAMES[language]}" if language in NAMES else ""
+            cause = found or "The language of the texts is not clear"
+            warnings.warn(f"{cause}, so {option} does nothing. Name the language.", stacklevel=4)
+            return
+        raise TermweightError(
+            f"There is no {thing} for the language {NAMES.get(language, language)}. Leave out "
+            f"{option}, or choose from: {', '.join(filter(exists, NAMES))}."
+        )
+
+
+def _shared(**settled: Any) -> Analyzer:
+    """Equal analyzers are one object, so that their recipe is built once."""
+    return Analyzer(**settled) if "tokenizer" in settled else _cached_analyzer(**settled)
+
+
+_cached_analyzer = lru_cache(maxsize=64)(Analyzer)

@@ -1,0 +1,69 @@
+"""Chooses the language whose stop list covers most of a corpus."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.analysis import steps
+from termweight.analysis.languages import NO_LANGUAGE
+from termweight.analysis.normalisation import normalise, word_folding
+from termweight.analysis.stop_words import STOP_LANGUAGES, stop_list
+from termweight.engine.counting import gather
+from termweight.engine.recipe import Recipe
+from termweight.engine.statistics import Statistics
+from termweight.engine.texts import Texts
+
+_SAMPLED_DOCUMENTS = 500
+_SAMPLED_CHARACTERS = 60_000
+# Running text is 15 to 50% stop words. Titles have fewer, but then many different ones.
+_LEAST_SHARE = 0.15
+_LEAST_SHARE_IF_VARIED = 0.05
+_VARIED = 12
+# Of the words that only one of the two best lists has, the winner needs this many times more.
+_LEAD = 1.5
+
+
+def detect_language(texts: Texts) -> str:
+    """A language code, or NO_LANGUAGE if no list clearly fits."""
+    sample = _sample(texts)
+    words = sample.terms.tolist()
+    covered = {code: np.zeros(len(words), np.bool_) for code in _preference()}
+    for position, word in enumerate(words):
+        for code in _languages_by_word().get(word, ()):
+            covered[code][position] = True
+
+    def tokens(mask: NDArray[np.bool_]) -> int:
+        return int(sample.totals[mask].sum())
+
+    best, second = sorted(covered, key=lambda code: -tokens(covered[code]))[:2]
+    share = tokens(covered[best]) / max(int(sample.totals.sum()), 1)
+    varied = covered[best].sum() >= _VARIED
+    if share < (_LEAST_SHARE_IF_VARIED if varied else _LEAST_SHARE):
+        return NO_LANGUAGE
+    ahead, behind = covered[best] & ~covered[second], covered[second] & ~covered[best]
+    if tokens(ahead) < _LEAD * tokens(behind) or (not ahead.any() and best != "en"):
+        return NO_LANGUAGE
+    return best
+
+
+def _preference() -> list[str]:
+    """English first: it wins the ties that a few words such as "a" and "in" leave."""
+    return sorted(STOP_LANGUAGES, key=lambda code: code != "en")
+
+
+@cache
+def _languages_by_word() -> dict[str, list[str]]:
+    languages: dict[str, list[str]] = {}
+    for code in STOP_LANGUAGES:
+        for word in set(normalise("\n".join(stop_list(code))).split("\n")):
+            languages.setdefault(word, []).append(code)
+    return languages
+
+
+def _sample(texts: Texts) -> Statistics:
+    """The words at the start of documents from all through the corpus."""
+    count = min(len(texts), _SAMPLED_DOCUMENTS)
+    rows = np.linspace(0, len(texts) - 1, count).round().astype(np.int64)
+    starts = [text[: _SAMPLED_CHARACTERS // count] for text in texts.take(rows).tolist()]
+    return gather(starts, Recipe(word_folding(False, False), steps=(steps.segmenting(NO_LANGUAGE),)))

@@ -1,0 +1,63 @@
+"""The one definition of how text is normalised. Kernels apply it through a table."""
+
+import re
+import unicodedata
+from functools import cache
+
+from termweight.engine.folding import Folding
+
+# Unicode's Default_Ignorable_Code_Point, bar the zero-width space, which separates words.
+_INVISIBLE = (
+    "\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c-\u200f\u202a-\u202e\u2060-\u206f"
+    "\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
+    "\U000e0000-\U000e0fff"
+)
+_HEBREW_POINTS = "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\ufb1e"
+# Not madda and hamza, U+0653-0655: those are parts of letters.
+_ARABIC_VOWELS = (
+    "\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06dc\u06df-\u06e4\u06e7\u06e8\u06ea-\u06ed"
+)
+_DROPPED = re.compile(f"[{_INVISIBLE}{_HEBREW_POINTS}{_ARABIC_VOWELS}]")
+_LATIN_OR_GREEK_ACCENTS = re.compile("(?<=[A-Za-z\u00c0-\u02af\u0370-\u03ff])[\u0300-\u036f]+")
+_STROKES = str.maketrans("łŁøØđĐħĦŧŦ", "lLoOdDhHtT")
+_APOSTROPHES = "’‘"
+
+
+def normalise(text: str, keep_case: bool = False, fold_accents: bool = False) -> str:
+    """Unicode's NFKC_Casefold, with İ as plain i, and without Arabic and Hebrew vowel marks."""
+    if text.isascii():
+        return text if keep_case else text.lower()
+    text = _DROPPED.sub("", unicodedata.normalize("NFKD", text))
+    if not keep_case:
+        text = unicodedata.normalize("NFKD", text.casefold()).replace("i\u0307", "i")
+    if fold_accents:
+        text = _LATIN_OR_GREEK_ACCENTS.sub("", text).translate(_STROKES)
+    return unicodedata.normalize("NFC", text)
+
+
+def lower_turkish(word: str) -> str:
+    """Only what is special in Turkish: the small letter of I has no dot."""
+    return unicodedata.normalize("NFC", word).replace("I", "ı")
+
+
+@cache
+def word_folding(keep_case: bool, fold_accents: bool) -> Folding:
+    """Normalises, and turns each separator outside ASCII into a space, a hyphen or a bar."""
+
+    def replace(character: str) -> str:
+        replacement = normalise(character, keep_case, fold_accents)
+        if len(replacement) > 1 and replacement[0] == " ":
+            return "|"  # A free-standing accent, whose mark would cling to the next word.
+        return "".join(map(_word_character_or_separator, replacement))
+
+    return Folding(replace, mark_scripts=True)
+
+
+def _word_character_or_separator(character: str) -> str:
+    if character.isascii() or unicodedata.category(character)[0] in "LMN":
+        return character
+    if character in _APOSTROPHES:
+        return "'"
+    if character.isspace() or character == "\u200b":
+        return " "
+    return "-" if character == "\u2010" else "|"

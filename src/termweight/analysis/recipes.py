@@ -1,0 +1,106 @@
+"""Puts together the engine's recipe for a settled Analyzer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from termweight.analysis import languages, steps
+from termweight.analysis.normalisation import lower_turkish, normalise, word_folding
+from termweight.engine.counting import gather
+from termweight.engine.recipe import Recipe, Step, padded_gram_step
+from termweight.kernels.characters import ANY_WORD, UNSTABLE
+
+if TYPE_CHECKING:
+    from termweight.analysis.analyzer import Analyzer
+
+
+def build_recipe(analyzer: "Analyzer") -> Recipe:
+    words = whole_word_recipe(analyzer)
+    language = analyzer.language or languages.NO_LANGUAGE
+    splitting: list[Step] = []
+    # Character n-grams make their own way through a run, unless dictionary words are asked for.
+    if analyzer.unspaced == "words":
+        splitting.append(steps.segmenting(language))
+    elif not analyzer.char_ngrams:
+        splitting.append(steps.unspaced_grams())
+
+    later: list[Step] = []
+    is_kept = _keeping(analyzer)
+    if stop_words := normalised_stop_words(analyzer):
+        later.append(steps.stopping(stop_words))
+    if analyzer.stem:
+        later.append(steps.stemming(language, is_kept))
+    if analyzer.lemmatize:
+        later.append(steps.lemmatizing(language, word_normaliser(analyzer), is_kept))
+    if analyzer.char_ngrams:
+        later.append(padded_gram_step(*analyzer.char_ngrams))
+    return replace(
+        words,
+        steps=(*words.steps, *splitting, *later),
+        token_steps=(*words.token_steps, *later),
+        ngrams=analyzer.ngrams or (1, 1),
+        unspaced_alone=analyzer.unspaced == "grams",
+        tokenizer=analyzer.tokenizer,
+    )
+
+
+def whole_word_recipe(analyzer: "Analyzer") -> Recipe:
+    """Normalised words, with nothing removed and the runs of unspaced scripts still whole."""
+    language = analyzer.language or languages.NO_LANGUAGE
+    # A lemma dictionary needs the accents, so they come off its lemmas instead.
+    fold_accents = bool(analyzer.fold_accents and not analyzer.lemmatize)
+    normalise_word = word_normaliser(analyzer, fold_accents)
+    # The table cannot fold case where that depends on the word or the language.
+    by_word = analyzer.keep_case is not True and (
+        bool(analyzer.keep_case) or language in languages.DOTLESS_I
+    )
+    folding = word_folding(bool(analyzer.keep_case) or by_word, fold_accents and not by_word)
+    elision = [steps.eliding(language)] if language in languages.ELIDED else []
+    normalising = steps.normalising(normalise_word, ANY_WORD if by_word else UNSTABLE)
+    return Recipe(
+        folding,
+        steps=(*elision, normalising, steps.cutting()),
+        token_steps=(steps.normalising(normalise_word, ANY_WORD),),
+    )
+
+
+def word_normaliser(analyzer: "Analyzer", fold_accents: bool | None = None) -> Callable[[str], str]:
+    accents = bool(analyzer.fold_accents if fold_accents is None else fold_accents)
+    if analyzer.keep_case is True:
+        return lambda word: normalise(word, True, accents)
+    is_kept, turkish = _keeping(analyzer), analyzer.language in languages.DOTLESS_I
+
+    def normalise_word(word: str) -> str:
+        if is_kept and is_kept(cased := normalise(word, True, accents)):
+            return cased
+        return normalise(lower_turkish(word) if turkish else word, False, accents)
+
+    return normalise_word
+
+
+def normalised_stop_words(analyzer: "Analyzer") -> set[str]:
+    """The stop list, after the same normalising and splitting as the text."""
+    if not analyzer.stop_words:
+        return set()
+    listed = sorted(analyzer.stop_list())
+    if analyzer.keep_case is True:
+        listed += [word.capitalize() for word in listed]
+    recipe = whole_word_recipe(analyzer)
+    words = set(gather(listed, recipe).terms)
+    words.update(gather([listed], recipe).terms)  # As they would be among ready-made tokens.
+    elided = languages.ELIDED.get(analyzer.language or "", "").split()
+    words.update(f"{word}'" for word in tuple(words) if word.lower() in elided)
+    if analyzer.keep_case and analyzer.keep_case is not True:
+        words.difference_update(analyzer.keep_case)
+    return words
+
+
+def _keeping(analyzer: "Analyzer") -> Callable[[str], bool] | None:
+    """The test for words that stay as they are written."""
+    if analyzer.keep_case is True:
+        return str.isupper
+    if not analyzer.keep_case:
+        return None
+    accents = bool(analyzer.fold_accents)
+    kept = {normalise(word, True, fold) for word in analyzer.keep_case for fold in (False, accents)}
+    return kept.__contains__

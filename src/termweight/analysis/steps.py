@@ -1,0 +1,111 @@
+"""The steps from a word to its terms. The engine runs each once for every distinct word."""
+
+from collections.abc import Callable, Collection
+
+from termweight.analysis import languages
+from termweight.analysis.segmentation import dictionary_words
+from termweight.engine.recipe import Step, unspaced_gram_rewrite
+from termweight.engine.spans import Groups, encode
+from termweight.engine.strings import Strings
+from termweight.kernels.characters import (
+    ANY_WORD,
+    APOSTROPHE,
+    HANGUL,
+    MAX_WORD_BYTES,
+    SPACED,
+    TOO_LONG,
+    UNSPACED,
+    script_of,
+)
+
+SPLITTING = "split into words"
+
+
+def normalising(normalise: Callable[[str], str], traits: int) -> Step:
+    def rewrite(words: Strings) -> Groups:
+        return Groups.of([[term] if term else [] for term in map(normalise, words)])
+
+    return Step(SPLITTING, traits, rewrite)
+
+
+def eliding(language: str) -> Step:
+    """Makes a word of the l' in l'eau, and leaves aujourd'hui whole."""
+    elided = frozenset(languages.ELIDED[language].split())
+
+    def split(word: str) -> list[str]:
+        parts = word.split("'")
+        count = 0
+        while count < len(parts) - 1 and parts[count].lower() in elided:
+            count += 1
+        return [*(f"{part}'" for part in parts[:count]), "'".join(parts[count:])]
+
+    return Step(SPLITTING, APOSTROPHE, lambda words: Groups.of([split(word) for word in words]))
+
+
+def cutting() -> Step:
+    """Cuts off very long words, but not the runs of unspaced scripts, which are no words yet."""
+
+    def cut(word: str) -> str:
+        return _cut_off(word) if script_of(ord(word[0])) in (SPACED, HANGUL) else word
+
+    return Step(SPLITTING, TOO_LONG, lambda words: Groups.one_each([cut(word) for word in words]))
+
+
+def segmenting(language: str) -> Step:
+    def rewrite(runs: Strings) -> Groups:
+        groups = Groups.of(cut := dictionary_words(runs.tolist(), japanese=language == "ja"))
+        if (groups.bounds[1::2] - groups.bounds[::2]).max() > MAX_WORD_BYTES:
+            return Groups.of([[_cut_off(word) for word in words] for words in cut])
+        return groups
+
+    return Step(SPLITTING, UNSPACED, rewrite)
+
+
+def unspaced_grams() -> Step:
+    return Step(SPLITTING, UNSPACED, unspaced_gram_rewrite)
+
+
+def stopping(words: Collection[str]) -> Step:
+    return Step("remove stop words", dropped=Strings.of(sorted(words)))
+
+
+def stemming(language: str, is_kept: Callable[[str], bool] | None) -> Step:
+    def stem(words: list[str]) -> list[str]:
+        import Stemmer
+
+        # A stemmer is not thread-safe, and is cheap to make. Distinct words need no cache.
+        return Stemmer.Stemmer(languages.stemmer_name(language), 0).stemWords(words)
+
+    return _reducing("stem", stem, is_kept)
+
+
+def lemmatizing(
+    language: str, normalise: Callable[[str], str], is_kept: Callable[[str], bool] | None
+) -> Step:
+    def lemmatize(words: list[str]) -> list[str]:
+        import simplemma
+
+        name = languages.lemmatizer_name(language) or ""
+        return [normalise(simplemma.lemmatize(word, name)) for word in words]
+
+    return _reducing("lemmatize", lemmatize, is_kept)
+
+
+def _reducing(
+    name: str, reduce: Callable[[list[str]], list[str]], is_kept: Callable[[str], bool] | None
+) -> Step:
+    def rewrite(strings: Strings) -> Groups:
+        words = strings.tolist()
+        reduced = reduce(words)
+        if is_kept or not all(reduced):
+            reduced = [
+                word if not term or (is_kept and is_kept(word)) else term
+                for word, term in zip(words, reduced, strict=True)
+            ]
+        return Groups.one_each(reduced)
+
+    return Step(name, ANY_WORD, rewrite)
+
+
+def _cut_off(word: str) -> str:
+    return encode(word)[:MAX_WORD_BYTES].decode("utf-8", "ignore")

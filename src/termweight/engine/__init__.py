@@ -1,0 +1,1 @@
+"""The one counting engine: texts in; a sorted vocabulary, its statistics and counts out."""

@@ -1,0 +1,167 @@
+"""Runs lanes over batches on several threads, and joins what they find."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from termweight import progress
+from termweight.engine.counts import Counts, Rows
+from termweight.engine.lane import Block, Lane, Stream
+from termweight.engine.recipe import Recipe
+from termweight.engine.spans import Spans
+from termweight.engine.statistics import Statistics
+from termweight.engine.strings import Strings
+from termweight.engine.tally import Convert, Tally, copy_counts
+from termweight.engine.texts import Texts, as_texts
+from termweight.parallel import parallel_map
+
+Result = TypeVar("Result")
+
+_MOST_STRINGS_KEPT = 1 << 16
+
+
+def count(texts: Any, recipe: Recipe, threads: int | None = None) -> Counts:
+    """The counts of every term, in sorted columns."""
+    statistics, counted = tally(texts, recipe, threads)
+    counts = Counts(*counted.rows(), statistics.terms)
+    vars(counts)["statistics"] = statistics  # Fills the cached property.
+    return counts
+
+
+def tally(texts: Any, recipe: Recipe, threads: int | None = None) -> tuple[Statistics, Tally]:
+    """The statistics, and the counts in a form that can still be pruned and weighed."""
+    texts, lanes = as_texts(texts), list[Lane]()
+    blocks = _run(texts, recipe, lanes, lambda lane, batch: lane.count(lane.read(batch)), threads)
+    statistics = _join(lanes, len(texts), threads)
+    return statistics, Tally(blocks, len(statistics.terms), True, threads)
+
+
+def gather(texts: Any, recipe: Recipe, threads: int | None = None) -> Statistics:
+    """The statistics alone, in memory that does not grow with the number of texts."""
+    texts, lanes = as_texts(texts), list[Lane]()
+    rows = _run(texts, recipe, lanes, lambda lane, part: len(lane.count(lane.read(part)).sizes), threads)
+    return _join(lanes, sum(rows), threads)
+
+
+class Sequences(NamedTuple):
+    """Each text's terms in order: text `i` has `terms[ids[offsets[i]:offsets[i + 1]]]`."""
+
+    offsets: NDArray[np.int64]
+    ids: NDArray[np.int32]
+    terms: Strings
+
+    def tolist(self) -> list[list[str]]:
+        terms = self.terms.tolist()
+        flat, offsets = [terms[number] for number in self.ids.tolist()], self.offsets.tolist()
+        return [flat[start:end] for start, end in pairwise(offsets)]
+
+
+def sequences(texts: Any, recipe: Recipe, threads: int | None = None) -> Sequences:
+    lanes: list[Lane] = []
+
+    def read(lane: Lane, batch: Texts) -> tuple[Lane, Stream]:
+        stream = lane.read(batch)
+        lane.count(stream)
+        return lane, stream
+
+    streams = _run(as_texts(texts), recipe, lanes, read, threads)
+    terms = _join(lanes, 0, threads).terms
+    ids = [lane.columns[stream.numbers] for lane, stream in streams]
+    lengths = [np.diff(stream.offsets) for _, stream in streams]
+    offsets = np.cumsum(np.concatenate([np.zeros(1, np.int64), *lengths]))
+    return Sequences(offsets, np.concatenate([np.empty(0, np.int32), *ids]), terms)
+
+
+class Counter:
+    """Counts against a fixed vocabulary, dropping other terms. Threads may share one."""
+
+    def __init__(self, recipe: Recipe, terms: Strings) -> None:
+        self.recipe = recipe
+        self.terms = terms
+        # Setting a lane up costs more than counting a short text, so small calls pass theirs on.
+        self._idle: list[Lane] = []
+
+    def count(self, texts: Any, threads: int | None = None) -> Counts:
+        return Counts(*self.rows(texts, threads=threads), self.terms)
+
+    def rows(
+        self,
+        texts: Any,
+        convert: Convert = copy_counts,
+        dtype: DTypeLike = np.int32,
+        threads: int | None = None,
+    ) -> Rows:
+        texts = as_texts(texts)
+        if texts.is_one_batch():
+            lane = _draw(self._idle, self.recipe)
+            blocks = [lane.count(lane.read(texts), tally=False)]
+            self._find_columns(lane)
+            if lane.interner.size <= _MOST_STRINGS_KEPT:
+                self._idle.append(lane)  # Another thread can only add to its columns.
+        else:
+            lanes: list[Lane] = []
+            blocks = _run(texts, self.recipe, lanes, _count_only, threads)
+            self.terms.find(Strings.of([]))  # Builds the look-up once, not on every thread.
+            parallel_map(self._find_columns, lanes, threads)
+            for lane in lanes:
+                lane.close()
+        return Tally(blocks, len(self.terms), False, threads).rows(convert, dtype)
+
+    def _find_columns(self, lane: Lane) -> None:
+        interner, known = lane.interner, len(lane.columns)
+        if known < interner.size:
+            new = Spans.between(interner.data, interner.offsets[known : interner.size + 1])
+            lane.columns = np.concatenate([lane.columns, self.terms.find(new)])
+
+
+def _count_only(lane: Lane, batch: Texts) -> Block:
+    return lane.count(lane.read(batch), tally=False)
+
+
+def _draw(idle: list[Lane], recipe: Recipe) -> Lane:
+    try:
+        return idle.pop()
+    except IndexError:
+        return Lane(recipe)
+
+
+def _run(
+    texts: Texts,
+    recipe: Recipe,
+    lanes: list[Lane],
+    work: Callable[[Lane, Texts], Result],
+    threads: int | None,
+) -> list[Result]:
+    """`work` on each batch, with a lane that no other thread holds. `lanes` ends with them all."""
+
+    def work_in_a_lane(batch: Texts) -> Result:
+        lane = _draw(lanes, recipe)
+        result = work(lane, batch)
+        lanes.append(lane)
+        advance(len(batch))
+        return result
+
+    with progress.task("Counting", len(texts)) as advance:
+        # A user's function may not be thread-safe, and would hold the GIL anyway.
+        return parallel_map(work_in_a_lane, texts.batches(), 1 if recipe.tokenizer else threads)
+
+
+def _join(lanes: list[Lane], documents: int, threads: int | None) -> Statistics:
+    """Merges the lanes' terms into one sorted vocabulary, and sets each lane's columns in it."""
+
+    def sort(lane: Lane) -> tuple[Statistics, NDArray[np.int32], int]:
+        strings, tallies = lane.strings(), lane.tallies.reshape(-1, 2)
+        lane.close()
+        terms, order = strings.sorted(np.flatnonzero(tallies[: len(strings), 0]))
+        df, totals = tallies.take(order, axis=0).T
+        return Statistics(terms, df.copy(), totals.copy(), 0), order, len(strings)
+
+    parts = parallel_map(sort, lanes, threads)
+    merged, places = Statistics.merge_with_places([part for part, _, _ in parts], threads)
+    for lane, (_, order, size), place in zip(lanes, parts, places, strict=True):
+        lane.columns = np.full(size, -1, np.int32)
+        lane.columns[order] = place
+    return Statistics(merged.terms, merged.df, merged.totals, documents)

@@ -1,0 +1,142 @@
+"""Tabulates a Python function of one character, so that kernels can apply it to whole texts."""
+
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.engine.spans import Spans, check_size, encode
+from termweight.kernels import characters as layout
+from termweight.kernels.characters import PAGE_BITS, SPACED, joins_anything, script_of
+from termweight.kernels.fold import OUT_OF_ROOM, PAGES_WANTED, SLACK, fold
+from termweight.parallel import fork_safe_lock
+
+_POOL_BYTES = 1 << 18  # Decomposing every character there is takes about half of this.
+_SCRIPT_CHANGE = chr(layout.SCRIPT_CHANGE)
+_filling = fork_safe_lock()
+
+
+class Folded(NamedTuple):
+    """Folded texts, each followed by a space; where each ends; and the flags of what they hold."""
+
+    text: NDArray[np.uint8]
+    ends: NDArray[np.int64]
+    flags: int
+
+
+class Folding:
+    """What each character becomes. Of ASCII, `replace` may change only the case of all of A-Z.
+
+    With `mark_scripts`, a separator goes between an unspaced script and any other.
+    With `final_sigma`, a capital sigma is lower-cased by its context.
+    """
+
+    def __init__(
+        self, replace: Callable[[str], str], *, mark_scripts: bool = False, final_sigma: bool = False
+    ) -> None:
+        self._replace = replace
+        self._mark_scripts = mark_scripts
+        self._final_sigma = final_sigma
+        self.table = np.zeros(layout.CODE_POINTS, np.int64)
+        self._pool = np.zeros(_POOL_BYTES, np.uint8)
+        self._pool_size = 0
+        self._wanted = np.zeros(layout.CODE_POINTS >> PAGE_BITS, np.bool_)
+        self._filled: set[int] = set()
+        self._wanted[0] = True
+        self._fill_wanted_pages()
+
+    def apply(self, texts: Spans) -> Folded:
+        ends = np.empty(len(texts.bounds) // 2, np.int64)
+        room = len(texts.data) + len(texts.data) // 4 + len(ends) + 2 * SLACK
+        while True:
+            text = np.empty(room, np.uint8)
+            flags = fold(*texts, self.table, self._pool, self._wanted, text, ends)
+            if flags == OUT_OF_ROOM:
+                room *= 2
+                check_size(room)
+                continue
+            # Also after a success: another thread may be filling pages that the output needs.
+            with _filling:
+                if flags != PAGES_WANTED:
+                    return Folded(text, ends, flags)
+                self._fill_wanted_pages()
+
+    def _fill_wanted_pages(self) -> None:
+        while pages := set(np.flatnonzero(self._wanted).tolist()) - self._filled:
+            for page in pages:
+                codes = range(page << PAGE_BITS, (page + 1) << PAGE_BITS)
+                joining = _composition_flags(codes) if self._mark_scripts else {}
+                entries = [self._entry(chr(code), joining) for code in codes]
+                self.table[codes.start : codes.stop] = entries
+                self._filled.add(page)
+
+    def _entry(self, character: str, joining: dict[str, int]) -> int:
+        replacement = self._replace(character)
+        entry = layout.KNOWN | _own_flags(character) | joining.get(character, 0)
+        if self._final_sigma:
+            entry |= _case_flags(character)
+        if replacement != character:
+            for other in replacement:  # Later kernels look the output up too.
+                self._wanted[ord(other) >> PAGE_BITS] = True
+        if self._mark_scripts and not replacement.isascii():
+            if replacement != character or entry & layout.JOINS_PREVIOUS:
+                entry |= layout.UNSTABLE * any(map(_is_mark, replacement))
+            entry |= layout.UNSTABLE * (unicodedata.combining(character) > 0)
+            scripts = {script_of(ord(other)) for other in replacement}
+            entry |= layout.UNSPACED * (scripts != {SPACED})
+            if len(scripts) == 1:
+                entry |= scripts.pop() << layout.SCRIPT_SHIFT
+            else:
+                replacement = _with_script_changes(replacement)
+        return entry | self._stored(encode(replacement))
+
+    def _stored(self, encoded: bytes) -> int:
+        where = int.from_bytes(encoded, "little")
+        if len(encoded) > 4:
+            where, self._pool_size = self._pool_size, self._pool_size + len(encoded)
+            self._pool[where : self._pool_size] = np.frombuffer(encoded, np.uint8)
+        return len(encoded) << layout.LENGTH_SHIFT | where
+
+
+def _is_mark(character: str) -> bool:
+    """Whether this may compose with what precedes it: a mark, or a Hangul vowel or final."""
+    return unicodedata.category(character)[0] == "M" or joins_anything(ord(character))
+
+
+def _own_flags(character: str) -> int:
+    category = unicodedata.category(character)
+    return (
+        layout.LETTER * (category[0] in "LM")
+        | layout.DIGIT * (category == "Nd")
+        | layout.SPACE * character.isspace()
+        | unicodedata.combining(character) << layout.CLASS_SHIFT
+    )
+
+
+def _case_flags(character: str) -> int:
+    """Python has no look-up for these two properties, but its lower-casing of Σ reveals them."""
+    if (character + "Σ").lower().endswith("ς"):
+        return layout.CASED | layout.SIGMA * (character == "Σ")
+    return layout.CASE_IGNORABLE * ("A" + character + "Σ").lower().endswith("ς")
+
+
+def _composition_flags(codes: range) -> dict[str, int]:
+    """The halves of canonical pairs. Bar general accents and Hangul, a pair shares a page."""
+    flags = {chr(code): layout.JOINS_PREVIOUS for code in codes if joins_anything(code)}
+    for code in codes:
+        parts = unicodedata.decomposition(chr(code)).split()
+        if len(parts) == 2 and not parts[0].startswith("<"):
+            for part, flag in zip(parts, (layout.JOINS_NEXT, layout.JOINS_PREVIOUS), strict=True):
+                half = chr(int(part, 16))
+                flags[half] = flags.get(half, 0) | flag
+    return flags
+
+
+def _with_script_changes(text: str) -> str:
+    marked, script = "", SPACED
+    for character in text:
+        previous, script = script, script_of(ord(character))
+        marked += _SCRIPT_CHANGE * (script != previous) + character
+    return marked + _SCRIPT_CHANGE * (script != SPACED)

@@ -1,0 +1,67 @@
+"""Numbers distinct strings in order of arrival."""
+
+import os
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.engine.spans import check_size
+from termweight.kernels import interning
+from termweight.kernels.strings import PADDING
+
+_SEED = int.from_bytes(os.urandom(7)) | 0x5 << 60
+_BYTES_PER_STRING = 16
+_SMALL = 1 << 16  # Below this many strings, memory is cheaper than collisions and regrowth.
+
+
+class Interner:
+    """String number `n` is `data[offsets[n]:offsets[n + 1]]`. One thread at a time may add."""
+
+    def __init__(self, capacity: int = 1024) -> None:
+        self.size = 0
+        self.data = np.empty(capacity * _BYTES_PER_STRING + PADDING, np.uint8)
+        self.offsets = np.zeros(1, np.int64)
+        self._keys = np.empty(0, np.uint64)
+        self._reserve(1 << max(capacity - 1, 1).bit_length())
+
+    @property
+    def capacity(self) -> int:
+        return len(self.offsets) - 1
+
+    def add(self, data: NDArray[np.uint8], bounds: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        """The number of each span, which is a new one for a new string."""
+        check_size(len(data))
+        numbers = np.empty(len(bounds) // 2, np.uint32)
+        done = 0
+        while True:
+            done, self.size = interning.intern(*self._state(), data, bounds, numbers, done, True)
+            if done == len(numbers):
+                return numbers
+            if self.size == self.capacity:
+                self._reserve(self.capacity * (8 if self.capacity < _SMALL // 4 else 2))
+            else:
+                needed = len(self.data) + int(bounds[2 * done + 1] - bounds[2 * done])
+                self.data = grown(self.data[: self.offsets[self.size]], 2 * needed)
+
+    def find(self, data: NDArray[np.uint8], bounds: NDArray[np.uint32]) -> NDArray[np.int32]:
+        """The number of each span, or -1."""
+        numbers = np.empty(len(bounds) // 2, np.uint32)
+        interning.intern(*self._state(), data, bounds, numbers, 0, False)
+        return numbers.view(np.int32)
+
+    def _state(self) -> tuple[NDArray, NDArray, NDArray, NDArray, int, int]:
+        return self._slots, self._keys, self.data, self.offsets, self.size, _SEED
+
+    def _reserve(self, capacity: int) -> None:
+        self.offsets = grown(self.offsets, capacity + 1)
+        self._keys = grown(self._keys, 2 * capacity)
+        self._slots = np.zeros(capacity * (4 if capacity < _SMALL else 2), np.uint32)
+        if self.size:
+            interning.rehash(self._slots, self._keys, self.size, _SEED)
+
+
+def grown(array: NDArray, size: int) -> NDArray:
+    """A copy of `array` with zeros after it. Pages of a large one cost nothing until used."""
+    larger = np.zeros(size, array.dtype)
+    larger[: len(array)] = array
+    return larger

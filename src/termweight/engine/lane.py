@@ -1,0 +1,142 @@
+"""One thread's share of the work: batches of text in, numbered terms out."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.engine.interner import Interner, grown
+from termweight.engine.recipe import Recipe, Step
+from termweight.engine.spans import Groups
+from termweight.engine.strings import Strings
+from termweight.engine.texts import Texts
+from termweight.kernels import characters, rewriting
+from termweight.kernels.counting import count_terms
+from termweight.kernels.grams import text_grams, word_grams
+from termweight.kernels.words import find_words
+
+_EVERY_TRAIT = -1
+_ALWAYS_POSSIBLE = characters.ANY_WORD | characters.APOSTROPHE
+_NO_TALLIES = np.empty(0, np.int64)
+_VECTOR = 8  # The kernel that reads a pool copies this many terms at a time.
+
+
+class Stream(NamedTuple):
+    """The terms of a batch in order, by their numbers in a lane, and each document's first."""
+
+    numbers: NDArray[np.uint32]
+    offsets: NDArray[np.int64]
+
+
+class Block(NamedTuple):
+    """The counts of a batch, packed as `kernels.counting` describes."""
+
+    lane: "Lane"
+    packed: NDArray[np.uint32]
+    sizes: NDArray[np.int32]
+    count_bits: int
+
+
+class Lane:
+    """Numbers terms in its own way, which `columns` later maps to the common vocabulary."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.interner = Interner()
+        self.columns = np.empty(0, np.int32)
+        self.tallies = np.zeros(0, np.int64)
+        self._running = np.zeros(0, np.uint32)
+        self._rewriters = [_Rewriter(step, self) for step in recipe.steps]
+        self._token_rewriters: list[_Rewriter] | None = None
+
+    def strings(self) -> Strings:
+        """Every string that has a number: the terms, and the words that they came from."""
+        return Strings(self.interner.data, self.interner.offsets[: self.interner.size + 1])
+
+    def read(self, batch: Texts) -> Stream:
+        recipe, interner = self.recipe, self.interner
+        if recipe.tokenizer or batch.tokenized:
+            words, traits = batch.tokens(recipe.tokenizer), _EVERY_TRAIT
+            if self._token_rewriters is None:
+                self._token_rewriters = [_Rewriter(step, self) for step in recipe.token_steps]
+            rewriters = self._token_rewriters
+        else:
+            words, traits = self._split(batch)
+            rewriters = self._rewriters
+        stream = Stream(interner.add(words.data, words.bounds), words.offsets)
+        for rewriter in rewriters:
+            if rewriter.step.traits & traits or rewriter.step.dropped:
+                stream = rewriter.apply(stream, interner)
+        if recipe.ngrams != (1, 1):
+            text, bounds, offsets = word_grams(
+                interner.data, interner.offsets, *stream, *recipe.ngrams, recipe.unspaced_alone
+            )
+            stream = Stream(interner.add(text, bounds), offsets)
+        return stream
+
+    def count(self, stream: Stream, tally: bool = True) -> Block:
+        """Counts a batch. With `tally`, it adds to each term's document frequency and total."""
+        if len(self._running) < self.interner.size:
+            self._running = np.zeros(self.interner.capacity, np.uint32)
+            if tally:
+                self.tallies = grown(self.tallies, 2 * self.interner.capacity)
+        count_bits = 32 - max(self.interner.size.bit_length(), 1)
+        tallies = self.tallies if tally else _NO_TALLIES
+        return Block(self, *count_terms(*stream, self._running, tallies, count_bits), count_bits)
+
+    def close(self) -> None:
+        """Frees all but `columns`, once no more will be read."""
+        del self.interner, self.tallies, self._running, self._rewriters, self._token_rewriters
+
+    def _split(self, batch: Texts) -> tuple[Groups, int]:
+        """The words, and the traits that some of them may have."""
+        recipe, table = self.recipe, self.recipe.folding.table
+        text, ends, flags = recipe.folding.apply(batch.spans())
+        if recipe.text_grams:
+            return Groups(text, *text_grams(text, ends, table, *recipe.text_grams)), 0
+        wide = flags & 0x80808080 != 0 or flags >> characters.LENGTH_SHIFT & 0xFC != 0
+        bounds, offsets, longest = find_words(text, ends, recipe.rule, table, wide)
+        traits = flags & (characters.UNSPACED | characters.UNSTABLE) | _ALWAYS_POSSIBLE
+        if longest > characters.MAX_WORD_BYTES:
+            traits |= characters.TOO_LONG
+        return Groups(text, bounds, offsets), traits
+
+
+class _Rewriter:
+    """Applies a step, and remembers what it made of each word."""
+
+    def __init__(self, step: Step, lane: Lane) -> None:
+        self.step = step
+        self._table = lane.recipe.folding.table
+        self._memo = np.zeros(0, np.int64)
+        self._pool = np.empty(0, np.uint32)
+        self._pool_size = 0
+        self._changes_anything = bool(step.dropped)
+        if step.dropped:
+            dropped = lane.interner.add(*step.dropped.spans())
+            self._memo = np.zeros(lane.interner.capacity, np.int64)
+            self._memo[dropped] = rewriting.NO_TERMS
+
+    def apply(self, stream: Stream, interner: Interner) -> Stream:
+        if len(self._memo) < interner.size:
+            self._memo = grown(self._memo, interner.capacity)
+        words = rewriting.claim_unseen(
+            stream.numbers, self._memo, interner.data, interner.offsets, self._table, self.step.traits
+        )
+        if len(words) and self.step.rewrite:
+            terms = self.step.rewrite(Strings(interner.data, interner.offsets).take(words))
+            self._remember(words, interner.add(terms.data, terms.bounds), terms.offsets)
+        if not self._changes_anything:
+            return stream
+        return Stream(*rewriting.substitute(*stream, self._memo, self._pool))
+
+    def _remember(
+        self, words: NDArray[np.int32], terms: NDArray[np.uint32], offsets: NDArray[np.int64]
+    ) -> None:
+        self._changes_anything = True
+        if rewriting.remember(self._memo, words, terms, offsets, self._pool_size):
+            end = self._pool_size + len(terms)
+            if end + _VECTOR > len(self._pool):
+                self._pool = grown(self._pool[: self._pool_size], 2 * end + _VECTOR)
+            self._pool[self._pool_size : end] = terms
+            self._pool_size = end

@@ -1,0 +1,77 @@
+"""Pieces of text that stay where they are: the form in which kernels pass strings around."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.errors import TermweightError
+from termweight.kernels.strings import PADDING, split_at_zeros
+
+MOST_BYTES = 2**32 - 1024  # Bounds are 32-bit.
+_ZEROS = "\0" * PADDING
+
+
+class Spans(NamedTuple):
+    """UTF-8 `data`, and each piece's start and end in it, side by side."""
+
+    data: NDArray[np.uint8]
+    bounds: NDArray[np.uint32]
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> "Spans":
+        """Packs strings, with PADDING bytes to spare. Raises TypeError if one is no string."""
+        # One join and one encode cost far less than a call for each string.
+        data = np.frombuffer(encode("\0".join([*strings, _ZEROS])), np.uint8)
+        check_size(len(data))
+        if len(strings) <= 1:
+            bounds = [0, len(data) - PADDING - 1] if strings else []
+            return cls(data, np.array(bounds, np.uint32))
+        found = split_at_zeros(data, len(data) - PADDING - 1, len(strings))
+        if len(found):
+            return cls(data, found)
+        sizes = np.array([len(encode(string)) for string in strings])
+        ends = np.cumsum(sizes + 1) - 1
+        return cls(data, np.column_stack([ends - sizes, ends]).astype(np.uint32).ravel())
+
+    @classmethod
+    def between(cls, data: NDArray[np.uint8], offsets: NDArray[np.integer]) -> "Spans":
+        """The pieces between successive offsets."""
+        check_size(offsets[-1])
+        return cls(data, np.repeat(offsets.astype(np.uint32), 2)[1:-1])
+
+
+class Groups(NamedTuple):
+    """Spans in groups, such as the words of each document. `offsets` counts spans."""
+
+    data: NDArray[np.uint8]
+    bounds: NDArray[np.uint32]
+    offsets: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, groups: Sequence[Sequence[str]]) -> "Groups":
+        offsets = np.cumsum([0, *map(len, groups)], dtype=np.int64)
+        return cls(*Spans.of(list(chain.from_iterable(groups))), offsets)
+
+    @classmethod
+    def one_each(cls, strings: Sequence[str]) -> "Groups":
+        return cls(*Spans.of(strings), np.arange(len(strings) + 1, dtype=np.int64))
+
+
+def encode(text: str) -> bytes:
+    # Lone surrogates go through, for the character table to deal with.
+    return text.encode("utf-8", "surrogatepass")
+
+
+def decode(data: NDArray[np.uint8]) -> str:
+    return str(data.data, "utf-8", "surrogatepass")
+
+
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise TermweightError(
+            "One document or vocabulary needs over 4 GiB of text at once. "
+            "Split the document, or keep fewer terms."
+        )

@@ -1,0 +1,69 @@
+"""Counted batches that wait to be written out, once the columns are known."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from termweight.engine.counts import Rows, places_of
+from termweight.engine.lane import Block
+from termweight.kernels.counting import count_kept, write_rows
+from termweight.parallel import parallel_map
+
+# Fills its last argument from a batch's indptr, indices and counts.
+Convert = Callable[[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32], NDArray[Any]], object]
+
+
+def copy_counts(indptr: NDArray, indices: NDArray, counts: NDArray, out: NDArray) -> None:
+    out[:] = counts
+
+
+class Tally:
+    """`all_kept` says that every term in the blocks has one of the `column_count` columns."""
+
+    def __init__(
+        self, blocks: list[Block], column_count: int, all_kept: bool, threads: int | None
+    ) -> None:
+        self._blocks = blocks
+        self.column_count = column_count
+        self._all_kept = all_kept
+        self._threads = threads
+
+    def keep(self, columns: NDArray[np.integer]) -> None:
+        """Drops all columns but these, which ascend."""
+        if len(columns) < self.column_count:
+            places = np.append(places_of(columns, self.column_count), np.int32(-1))
+            for lane in {block.lane for block in self._blocks}:
+                lane.columns = places[lane.columns]
+            self.column_count, self._all_kept = len(columns), False
+
+    def rows(self, convert: Convert = copy_counts, dtype: DTypeLike = np.int32) -> Rows:
+        """Sorts each batch into place and converts it while it is in the cache. Call it once."""
+        blocks: list[Any] = self._blocks
+        sizes = parallel_map(self._entries, blocks, 1 if self._all_kept else self._threads)
+        indices, values = np.empty(sum(sizes), np.int32), np.empty(sum(sizes), dtype)
+        if len(blocks) == 1:
+            return Rows(self._write(blocks[0], indices, values, convert), indices, values)
+        starts = np.cumsum([0, *sizes]).tolist()
+
+        def write(position: int) -> NDArray[np.int64]:
+            block, blocks[position] = blocks[position], None  # Its memory is free from here on.
+            part = slice(starts[position], starts[position + 1])
+            return self._write(block, indices[part], values[part], convert)[1:] + part.start
+
+        ends = parallel_map(write, range(len(blocks)), self._threads)
+        return Rows(np.concatenate([np.zeros(1, np.int64), *ends]), indices, values)
+
+    def _entries(self, block: Block) -> int:
+        if self._all_kept:
+            return int(block.sizes.sum())
+        return count_kept(block.packed, block.count_bits, block.lane.columns)
+
+    def _write(
+        self, block: Block, indices: NDArray[np.int32], values: NDArray[Any], convert: Convert
+    ) -> NDArray[np.int64]:
+        lane, packed, sizes, bits = block
+        indptr, counts = write_rows(packed, sizes, bits, lane.columns, self.column_count, indices)
+        convert(indptr, indices, counts, values)
+        return indptr

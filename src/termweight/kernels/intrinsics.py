@@ -1,0 +1,164 @@
+"""Machine operations that Numba does not expose, as portable LLVM code.
+
+Positions count elements and never wrap around. Those that touch memory honour
+NUMBA_BOUNDSCHECK, as ordinary indexing does. Words are little-endian.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_I8, _I32, _I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+
+
+class _Code:
+    """The LLVM builder, with shorthands for the intrinsics below."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
+        self.context, self.builder = context, builder
+        self._types = {id(value): kind for value, kind in zip(values, signature.args, strict=True)}
+
+    def address(self, array: Any, position: Any, width: int, kind: Any) -> Any:
+        """A pointer of type `kind` to `width` elements of `array`."""
+        fields = self.context.make_array(self._types[id(array)])(self.context, self.builder, array)
+        if width and self.context.enable_boundscheck:
+            for index in (position, self.builder.add(position, _I64(width - 1))):
+                cgutils.do_boundscheck(self.context, self.builder, index, fields.nitems)
+        return self.builder.bitcast(self.builder.gep(fields.data, [position]), kind.as_pointer())
+
+    def load(self, array: Any, position: Any, width: int, kind: Any) -> Any:
+        return self.builder.load(self.address(array, position, width, kind), align=1)
+
+    def store(self, array: Any, position: Any, width: int, value: Any) -> None:
+        self.builder.store(value, self.address(array, position, width, value.type), align=1)
+
+    def repeat(self, value: Any, vector: Any) -> Any:
+        """A vector with `value` in every lane."""
+        lane = self.builder.trunc(value, vector.element)
+        first = self.builder.insert_element(vector(None), lane, _I32(0))
+        return self.builder.shuffle_vector(first, first, ir.VectorType(_I32, vector.count)(None))
+
+    def within(self, lanes: Any, low: Any, high: Any) -> Any:
+        above_low = self.builder.sub(lanes, self.repeat(low, lanes.type))
+        span = self.repeat(self.builder.sub(high, low), lanes.type)
+        return self.builder.icmp_unsigned("<=", above_low, span)
+
+    def bits(self, truths: Any) -> Any:
+        """One bit for each lane of a vector of booleans."""
+        return self.builder.zext(self.builder.bitcast(truths, ir.IntType(truths.type.count)), _I64)
+
+
+def _operation(returns: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Makes an intrinsic from `emit(code, *arguments)`. Integer arguments arrive as 64 bits."""
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            result = emit(_Code(context, builder, signature, values), *values)
+            return context.get_dummy_value() if result is None else result
+
+        def typed(*kinds: Any) -> Any:
+            widened = [kind if isinstance(kind, types.Array) else types.uint64 for kind in kinds]
+            return returns(*widened), generate
+
+        # Numba reads the number of arguments from the signature of the function it is given.
+        by_arity: list[Callable[..., Any]] = [
+            lambda context, a: typed(a),
+            lambda context, a, b: typed(a, b),
+            lambda context, a, b, c: typed(a, b, c),
+            lambda context, a, b, c, d: typed(a, b, c, d),
+            lambda context, a, b, c, d, e: typed(a, b, c, d, e),
+        ]
+        return intrinsic(by_arity[emit.__code__.co_argcount - 2])
+
+    return define
+
+
+@_operation(types.uint64)
+def load64(code: _Code, data: Any, position: Any) -> Any:
+    """Eight bytes as one word."""
+    return code.load(data, position, 8, _I64)
+
+
+@_operation(types.void)
+def store64(code: _Code, data: Any, position: Any, word: Any) -> None:
+    code.store(data, position, 8, word)
+
+
+@_operation(types.void)
+def copy16(code: _Code, target: Any, at: Any, source: Any, position: Any) -> None:
+    code.store(target, at, 16, code.load(source, position, 16, ir.VectorType(_I8, 16)))
+
+
+@_operation(types.void)
+def prefetch(code: _Code, array: Any, position: Any) -> None:
+    """Starts to bring an element into the cache. Any position is safe."""
+    pointer = code.address(array, position, 0, _I8)
+    kind = ir.FunctionType(ir.VoidType(), [pointer.type, _I32, _I32, _I32])
+    function = cgutils.get_or_insert_function(code.builder.module, kind, "llvm.prefetch.p0")
+    code.builder.call(function, [pointer, _I32(0), _I32(3), _I32(1)])
+
+
+@_operation(types.int64)
+def trailing_zeros(code: _Code, word: Any) -> Any:
+    return code.builder.cttz(word, ir.IntType(1)(0))
+
+
+@_operation(types.int64)
+def leading_zeros(code: _Code, word: Any) -> Any:
+    return code.builder.ctlz(word, ir.IntType(1)(0))
+
+
+@_operation(types.int64)
+def count_ones(code: _Code, word: Any) -> Any:
+    return code.builder.ctpop(word)
+
+
+@_operation(types.uint64)
+def swap_bytes(code: _Code, word: Any) -> Any:
+    return code.builder.bswap(word)
+
+
+@_operation(types.uint64)
+def mix(code: _Code, left: Any, right: Any) -> Any:
+    """The two halves of the 128-bit product, xored: a fast hash of two words."""
+    builder, wide = code.builder, ir.IntType(128)
+    product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
+    return builder.trunc(builder.xor(product, builder.lshr(product, wide(64))), _I64)
+
+
+@_operation(types.uint64)
+def bytes_within(code: _Code, data: Any, position: Any, low: Any, high: Any) -> Any:
+    """A bit for each of 64 bytes, set where low <= byte <= high."""
+    return code.bits(code.within(code.load(data, position, 64, ir.VectorType(_I8, 64)), low, high))
+
+
+@_operation(types.uint64)
+def copy_ascii(code: _Code, target: Any, at: Any, source: Any, position: Any, case: Any) -> Any:
+    """Copies 64 bytes, adding `case` to A-Z. Returns a bit for each byte that is not ASCII."""
+    builder, vector = code.builder, ir.VectorType(_I8, 64)
+    lanes = code.load(source, position, 64, vector)
+    capitals = code.within(lanes, _I64(ord("A")), _I64(ord("Z")))
+    shift = builder.select(capitals, code.repeat(case, vector), vector(None))
+    code.store(target, at, 64, builder.add(lanes, shift))
+    return code.bits(builder.icmp_signed("<", lanes, vector(None)))
+
+
+@_operation(types.void)
+def copy_adding(code: _Code, target: Any, at: Any, source: Any, position: Any, add: Any) -> None:
+    """Copies eight 32-bit integers, adding `add` to each."""
+    vector = ir.VectorType(_I32, 8)
+    lanes = code.load(source, position, 8, vector)
+    code.store(target, at, 8, code.builder.add(lanes, code.repeat(add, vector)))
+
+
+@_operation(types.int64)
+def count_below(code: _Code, values: Any, position: Any, limit: Any) -> Any:
+    """How many of 32 signed 32-bit integers are below `limit`."""
+    vector = ir.VectorType(_I32, 32)
+    lanes = code.load(values, position, 32, vector)
+    below = code.builder.icmp_signed("<", lanes, code.repeat(limit, vector))
+    return code.builder.ctpop(code.bits(below))

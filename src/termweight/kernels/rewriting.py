@@ -1,0 +1,104 @@
+"""Replaces numbered words by what a step has made of them: no term, one term or several.
+
+`memo` has an int64 for each word: 0 until it is seen, then (terms + 1) << 32 with, in the low
+half, the one term's number or where in `pool` the several begin.
+"""
+
+import numpy as np
+
+from termweight.kernels.arrays import Bytes, Int32s, Int64s, OutInt64s, UInt32s
+from termweight.kernels.characters import (
+    ANY_WORD,
+    APOSTROPHE,
+    CLASS_SHIFT,
+    JOINS_NEXT,
+    JOINS_PREVIOUS,
+    MAX_WORD_BYTES,
+    SPACED,
+    TOO_LONG,
+    UNSPACED,
+    UNSTABLE,
+    decode,
+    kernel_joins_anything,
+    kernel_script_of,
+)
+from termweight.kernels.compile import helper, kernel
+from termweight.kernels.intrinsics import copy_adding
+
+NO_TERMS = 1 << 32
+
+
+@helper
+def _traits(data: Bytes, start: int, end: int, table: Int64s) -> int:
+    traits = TOO_LONG if end - start > MAX_WORD_BYTES else 0
+    if start < end and kernel_script_of(decode(data, start, end)[0]) != SPACED:
+        traits |= UNSPACED
+    previous = 0
+    while start < end:
+        code, width = decode(data, start, end)
+        entry = table[code]
+        if code == ord("'"):
+            traits |= APOSTROPHE
+        if entry & UNSTABLE:
+            # Unicode's quick check for NFC, narrowed to neighbours that can really compose.
+            order, previous_order = entry >> CLASS_SHIFT & 0xFF, previous >> CLASS_SHIFT & 0xFF
+            composes = entry & JOINS_PREVIOUS and (previous & JOINS_NEXT or previous_order > 0)
+            if kernel_joins_anything(code) or composes or 0 < order < previous_order:
+                traits |= UNSTABLE
+        previous = entry
+        start += width
+    return traits
+
+
+@kernel
+def claim_unseen(
+    numbers: UInt32s, memo: OutInt64s, data: Bytes, offsets: Int64s, table: Int64s, wanted: int
+) -> Int32s:
+    """Notes each unseen word as unchanged, and returns those that have a `wanted` trait."""
+    claimed = np.empty(len(numbers), np.int32)
+    count = 0
+    for number in numbers:
+        if memo[number] == 0:
+            memo[number] = 2 << 32 | np.int64(number)
+            claimed[count] = number
+            if wanted & ANY_WORD:
+                count += 1
+            elif wanted:
+                count += _traits(data, offsets[number], offsets[number + 1], table) & wanted != 0
+    return claimed[:count]
+
+
+@kernel
+def remember(memo: OutInt64s, words: Int32s, terms: UInt32s, offsets: Int64s, base: int) -> bool:
+    """Notes each word's terms. Returns whether the pool has to hold them, from `base` on."""
+    several = False
+    for index in range(len(words)):
+        start, count = offsets[index], offsets[index + 1] - offsets[index]
+        memo[words[index]] = count + 1 << 32 | (terms[start] if count == 1 else base + start)
+        several |= count > 1
+    return several
+
+
+@kernel
+def substitute(
+    numbers: UInt32s, offsets: Int64s, memo: Int64s, pool: UInt32s
+) -> tuple[UInt32s, Int64s]:
+    most = len(numbers)
+    if len(pool):
+        most = 0
+        for number in numbers:
+            most += (memo[number] >> 32) - 1
+    terms = np.empty(most + 8, np.uint32)
+    term_offsets = np.empty(len(offsets), np.int64)
+    term_offsets[0] = at = 0
+    for document in range(1, len(offsets)):
+        for index in range(offsets[document - 1], offsets[document]):
+            entry = memo[numbers[np.uint64(index)]]
+            count, value = (entry >> 32) - 1, entry & 0xFFFFFFFF
+            terms[np.uint64(at)] = value
+            if count > 1:
+                for done in range(0, count, 8):
+                    copy_adding(terms, at + done, pool, value + done, 0)
+            at += count
+        term_offsets[document] = at
+    return terms[:at], term_offsets
