@@ -63,10 +63,16 @@ def contiguous(values: pa.Array | pa.ChunkedArray) -> pa.Array:
     return pa.concat_arrays(values.chunks or [pa.nulls(0, values.type)])
 
 
-def text_bytes(strings: pa.Array) -> memoryview:
-    """The UTF-8 of a large_string array, end to end, without a copy."""
+def text_buffers(strings: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """The data and offsets of a large_string array, without a copy. Offsets may start above 0."""
     if not len(strings):
-        return memoryview(b"")
+        return np.empty(0, np.uint8), np.zeros(1, np.int64)
     _, offsets, data = strings.buffers()
     edges = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)
-    return memoryview(data).cast("B")[edges[0] : edges[-1]]
+    return np.frombuffer(data or b"", np.uint8), edges
+
+
+def text_bytes(strings: pa.Array) -> memoryview:
+    """The UTF-8 of a large_string array, end to end, without a copy."""
+    data, offsets = text_buffers(strings)
+    return data[offsets[0] : offsets[-1]].data

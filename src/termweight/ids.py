@@ -74,7 +74,9 @@ class Ids(Sequence[Any]):
         row = self._rows.get(str(wanted))
         if row is None:
             nearest = get_close_matches(str(wanted), list(self._rows)[:10_000], n=1)
-            hint = f"Did you mean {nearest[0]!r}?" if nearest else f"The ids begin {list(self[:5])}."
+            hint = (
+                f"Did you mean {nearest[0]!r}?" if nearest else f"The ids begin {list(self[:5])}."
+            )
             raise TermweightError(f"No document has the id {wanted!r}. {hint}")
         return row
 

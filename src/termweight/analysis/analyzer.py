@@ -191,7 +191,9 @@ class Analyzer:
         analyzer = Analyzer(**given)
         if given.keys() >= {"language", *_PLAIN} and analyzer.stop_words:
             builtin = analyzer.language in STOP_LANGUAGES and stop_list(given["language"])
-            return replace(analyzer, stop_words=True) if analyzer.stop_words == builtin else analyzer
+            return (
+                replace(analyzer, stop_words=True) if analyzer.stop_words == builtin else analyzer
+            )
         return analyzer
 
     def __repr__(self) -> str:

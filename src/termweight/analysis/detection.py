@@ -66,4 +66,6 @@ def _sample(texts: Texts) -> Statistics:
     count = min(len(texts), _SAMPLED_DOCUMENTS)
     rows = np.linspace(0, len(texts) - 1, count).round().astype(np.int64)
     starts = [text[: _SAMPLED_CHARACTERS // count] for text in texts.take(rows).tolist()]
-    return gather(starts, Recipe(word_folding(False, False), steps=(steps.segmenting(NO_LANGUAGE),)))
+    return gather(
+        starts, Recipe(word_folding(False, False), steps=(steps.segmenting(NO_LANGUAGE),))
+    )

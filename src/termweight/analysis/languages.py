@@ -37,7 +37,9 @@ def language_code(language: object) -> str:
     if key in NAMES or key == NO_LANGUAGE:
         return key
     if key not in _CODES:
-        raise unknown_choice("language", language, [*map(str.lower, NAMES.values()), *NAMES, "none"])
+        raise unknown_choice(
+            "language", language, [*map(str.lower, NAMES.values()), *NAMES, "none"]
+        )
     return _CODES[key]
 
 

@@ -66,7 +66,9 @@ def unspaced(name: str, value: Any) -> str:
 
 def function(name: str, value: Any) -> Any:
     if not callable(value):
-        raise TermweightError(f"{name} must be a function from a text to its tokens, not {value!r}.")
+        raise TermweightError(
+            f"{name} must be a function from a text to its tokens, not {value!r}."
+        )
     return value
 
 

@@ -8,7 +8,12 @@ from termweight.kernels.characters import CJK, HANGUL, SOUTHEAST_ASIAN, script_o
 
 _KANA = re.compile("[\u3041-\u30ff]")
 # Normalising takes these Thai and Lao letters apart, but ICU's dictionaries have them whole.
-_WHOLE_LETTERS = {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3", "ຫນ": "\u0edc", "ຫມ": "\u0edd"}
+_WHOLE_LETTERS = {
+    "\u0e4d\u0e32": "\u0e33",
+    "\u0ecd\u0eb2": "\u0eb3",
+    "ຫນ": "\u0edc",
+    "ຫມ": "\u0edd",
+}
 
 Cutter = Callable[[str], list[str]]
 

@@ -32,6 +32,9 @@ class ArrowTexts(base.Texts):
             return base.ListTexts([self[row] for row in chosen.tolist()])
         return ArrowTexts(self._column.take(arrow.from_numpy(chosen)))
 
+    def head(self, rows: int) -> base.Texts:
+        return ArrowTexts(self._column[:rows])
+
     def tolist(self) -> list[str]:
         try:
             return self._column.to_pylist()
@@ -65,9 +68,10 @@ _FEW_ROWS = 1000
 
 def arrow_texts(source: Any) -> base.Texts | None:
     """The strings of an Arrow array or of a Series that one backs; None for anything else."""
-    if isinstance(source, Strings):
-        source = source.to_arrow()
-    elif hasattr(source, "to_arrow") and str(source.dtype).startswith(("String", "Categorical", "Enum")):
+    if isinstance(source, Strings) or (
+        hasattr(source, "to_arrow")
+        and str(source.dtype).startswith(("String", "Categorical", "Enum"))
+    ):
         source = source.to_arrow()
     elif getattr(getattr(source, "dtype", None), "storage", None) == "pyarrow":
         source = pa.array(source)

@@ -42,7 +42,9 @@ def tally(texts: Any, recipe: Recipe, threads: int | None = None) -> tuple[Stati
 def gather(texts: Any, recipe: Recipe, threads: int | None = None) -> Statistics:
     """The statistics alone, in memory that does not grow with the number of texts."""
     texts, lanes = as_texts(texts), list[Lane]()
-    rows = _run(texts, recipe, lanes, lambda lane, part: len(lane.count(lane.read(part)).sizes), threads)
+    rows = _run(
+        texts, recipe, lanes, lambda lane, part: len(lane.count(lane.read(part)).sizes), threads
+    )
     return _join(lanes, sum(rows), threads)
 
 

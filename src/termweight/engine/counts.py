@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
@@ -24,6 +24,11 @@ class Rows(NamedTuple):
     indptr: NDArray[np.int64]
     indices: NDArray[np.int32]
     values: NDArray[Any]
+
+    def astype(self, dtype: DTypeLike) -> "Rows":
+        return (
+            self if self.values.dtype == dtype else self._replace(values=self.values.astype(dtype))
+        )
 
     def to_csr(self, columns: int, as_array: bool = False) -> "csr_matrix":
         """A SciPy matrix over these arrays, with 32-bit indices if they fit."""

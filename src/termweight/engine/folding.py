@@ -34,7 +34,11 @@ class Folding:
     """
 
     def __init__(
-        self, replace: Callable[[str], str], *, mark_scripts: bool = False, final_sigma: bool = False
+        self,
+        replace: Callable[[str], str],
+        *,
+        mark_scripts: bool = False,
+        final_sigma: bool = False,
     ) -> None:
         self._replace = replace
         self._mark_scripts = mark_scripts

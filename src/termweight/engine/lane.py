@@ -121,7 +121,12 @@ class _Rewriter:
         if len(self._memo) < interner.size:
             self._memo = grown(self._memo, interner.capacity)
         words = rewriting.claim_unseen(
-            stream.numbers, self._memo, interner.data, interner.offsets, self._table, self.step.traits
+            stream.numbers,
+            self._memo,
+            interner.data,
+            interner.offsets,
+            self._table,
+            self.step.traits,
         )
         if len(words) and self.step.rewrite:
             terms = self.step.rewrite(Strings(interner.data, interner.offsets).take(words))

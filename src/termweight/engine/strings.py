@@ -85,11 +85,19 @@ class Strings:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Strings, (self.data[: self.offsets[-1] + PADDING], self.offsets)
+        return Strings, (self.padded(), self.offsets)
 
     def __repr__(self) -> str:
         shown = ", ".join(repr(self[position]) for position in range(min(len(self), 8)))
         return f"Strings([{shown}{', ...' if len(self) > 8 else ''}])"
+
+    def padded(self) -> NDArray[np.uint8]:
+        """The bytes to store: the strings, then PADDING zeros and nothing else."""
+        size = int(self.offsets[-1])
+        spare = self.data[size : size + PADDING]
+        return (
+            grown(self.data[:size], size + PADDING) if spare.any() else self.data[: size + PADDING]
+        )
 
     def tolist(self) -> list[str]:
         everything = np.arange(len(self), dtype=np.int32)
@@ -144,4 +152,6 @@ def merge_sorted(
     half_threads = max(thread_count(threads) // 2, 1)
     merged = parallel_map(lambda half: merge_sorted(half, half_threads), halves, threads)
     union, outer = merge_sorted([strings for strings, _ in merged])
-    return union, [to[places] for to, (_, inner) in zip(outer, merged, strict=True) for places in inner]
+    return union, [
+        to[places] for to, (_, inner) in zip(outer, merged, strict=True) for places in inner
+    ]

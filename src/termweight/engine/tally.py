@@ -31,12 +31,12 @@ class Tally:
         self._threads = threads
 
     def keep(self, columns: NDArray[np.integer]) -> None:
-        """Drops all columns but these, which ascend."""
-        if len(columns) < self.column_count:
-            places = np.append(places_of(columns, self.column_count), np.int32(-1))
-            for lane in {block.lane for block in self._blocks}:
-                lane.columns = places[lane.columns]
-            self.column_count, self._all_kept = len(columns), False
+        """Makes these the columns, in this order. -1 stands for a column that stays empty."""
+        places = places_of(columns, self.column_count + 1)
+        places[-1] = -1
+        for lane in {block.lane for block in self._blocks}:
+            lane.columns = places[lane.columns]
+        self.column_count, self._all_kept = len(columns), False
 
     def rows(self, convert: Convert = copy_counts, dtype: DTypeLike = np.int32) -> Rows:
         """Sorts each batch into place and converts it while it is in the cache. Call it once."""

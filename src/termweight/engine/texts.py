@@ -39,6 +39,9 @@ class Texts(ABC):
     def take(self, rows: ArrayLike) -> "Texts": ...
 
     @abstractmethod
+    def head(self, rows: int) -> "Texts": ...
+
+    @abstractmethod
     def tolist(self) -> list[str]: ...
 
     @abstractmethod
@@ -78,6 +81,9 @@ class ListTexts(Texts):
 
     def take(self, rows: ArrayLike) -> Texts:
         return type(self)([self._items[row] for row in np.asarray(rows).tolist()])
+
+    def head(self, rows: int) -> Texts:
+        return type(self)(self._items[:rows])
 
     def tolist(self) -> list[str]:
         return [item if type(item) is str else self[row] for row, item in enumerate(self._items)]
@@ -139,7 +145,9 @@ def token_groups(documents: list[Any]) -> Groups:
             raise TypeError("a string in place of a list")
         return Groups.of([d if type(d) is list else list(d) for d in documents])
     except TypeError as error:
-        raise TermweightError(f"The tokens of a document must be a list of strings: {error}.") from None
+        raise TermweightError(
+            f"The tokens of a document must be a list of strings: {error}."
+        ) from None
 
 
 def check_document_size(size: int, row: int) -> None:

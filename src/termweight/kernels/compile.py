@@ -22,9 +22,13 @@ _compiling = fork_safe_lock()
 
 
 def helper(function: Function) -> Function:
-    """A function that only kernels call. It is inlined, and cached as part of its caller."""
+    """A function that only kernels call. It is inlined, and cached as part of its caller.
+
+    It counts no references to its arguments, which would cost more than most helpers' own work,
+    so it can neither allocate nor return an array.
+    """
     options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, numba.njit(_nrt=False, **options)(function))
 
 
 def kernel(function: Function) -> Function:
@@ -72,7 +76,9 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
 def _source_stamp(path: Path) -> int:
     """A checksum of a kernel file and of the kernel files that it imports."""
     source = path.read_bytes()
-    imported = [Path(__file__).with_name(f"{n.decode()}.py") for n in _KERNEL_IMPORT.findall(source)]
+    imported = [
+        Path(__file__).with_name(f"{n.decode()}.py") for n in _KERNEL_IMPORT.findall(source)
+    ]
     return zlib.crc32(source + repr([_source_stamp(other) for other in imported]).encode())
 
 

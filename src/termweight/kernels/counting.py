@@ -6,7 +6,15 @@ The count has the low `count_bits`; all ones there means that it follows in a wo
 
 import numpy as np
 
-from termweight.kernels.arrays import Int32s, Int64s, OutInt32s, OutInt64s, OutUInt32s, OutUInt64s, UInt32s
+from termweight.kernels.arrays import (
+    Int32s,
+    Int64s,
+    OutInt32s,
+    OutInt64s,
+    OutUInt32s,
+    OutUInt64s,
+    UInt32s,
+)
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.intrinsics import count_below, count_ones, trailing_zeros
 
@@ -87,7 +95,12 @@ def _rank_short_row(row: OutInt32s, size: int, ranks: OutInt32s) -> None:
 
 @helper
 def _rank_long_row(
-    row: Int32s, size: int, ranks: OutInt32s, bitmap: OutUInt64s, summary: OutUInt64s, before: OutInt32s
+    row: Int32s,
+    size: int,
+    ranks: OutInt32s,
+    bitmap: OutUInt64s,
+    summary: OutUInt64s,
+    before: OutInt32s,
 ) -> None:
     """Ranks by counting the lower bits of a bitmap; `summary` marks its words that are in use."""
     for index in range(size):

@@ -99,7 +99,9 @@ def word_grams(
 
 
 @kernel
-def padded_grams(data: Bytes, offsets: Int64s, low: int, high: int) -> tuple[Bytes, UInt32s, Int64s]:
+def padded_grams(
+    data: Bytes, offsets: Int64s, low: int, high: int
+) -> tuple[Bytes, UInt32s, Int64s]:
     """The character n-grams of each word with a space on both sides. A short word is one gram."""
     text = np.empty(offsets[-1] + 2 * len(offsets) + PADDING, np.uint8)
     bounds = np.empty(2 * _most_windows(offsets, 2, low, high), np.uint32)

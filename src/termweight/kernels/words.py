@@ -58,7 +58,9 @@ def _drop_single_characters(text: Bytes, bounds: OutUInt32s, offsets: OutInt64s)
             start, end = bounds[np.uint64(2 * word)], bounds[np.uint64(2 * word + 1)]
             bounds[np.uint64(2 * kept)], bounds[np.uint64(2 * kept + 1)] = start, end
             lead = text[start]
-            kept += np.int64(end) - np.int64(start) > 2 + (lead >= 0xE0) + (lead >= 0xF0) - (lead < 0x80)
+            kept += np.int64(end) - np.int64(start) > 2 + (lead >= 0xE0) + (lead >= 0xF0) - (
+                lead < 0x80
+            )
         first, offsets[document] = offsets[document], kept
     return kept
 

@@ -1,0 +1,90 @@
+"""Documents with their ids and other columns, and the counts that the jobs share."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from termweight.analysis.analyzer import Analyzer
+from termweight.engine.counting import count
+from termweight.engine.counts import Counts
+from termweight.engine.texts import as_texts
+from termweight.errors import TermweightError, unknown_choice
+from termweight.ids import as_ids
+from termweight.parallel import thread_count
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Value = TypeVar("Value")
+
+
+class Collection:
+    """What every job works on. It never changes, so whatever is derived from it is kept."""
+
+    def __init__(
+        self,
+        texts: Any,
+        ids: Any = None,
+        analyzer: Analyzer | None = None,
+        *,
+        columns: Mapping[str, Any] | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.texts = as_texts(texts)
+        self.ids = as_ids(ids, len(self.texts))
+        self.analyzer = Analyzer.of(analyzer)
+        self.columns = {} if columns is None else columns
+        self.threads = None if threads is None else thread_count(threads)
+        self._cache: dict[Hashable, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self):,} documents>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_cache": {}}
+
+    def column(self, name: str) -> "pa.Array":
+        """One of the other columns. Letter case and stray spaces in its name do not matter."""
+        import pyarrow as pa
+
+        from termweight import arrow
+
+        values = self.columns[self._column_name(name)]
+        if not isinstance(values, pa.Array | pa.ChunkedArray):
+            try:
+                values = pa.array(values, from_pandas=True)
+            except (pa.ArrowException, TypeError):
+                raise TermweightError(f"The column {name!r} must hold one kind of value.") from None
+        if len(values) != len(self):
+            raise TermweightError(
+                f"The column {name!r} has {len(values):,} values for {len(self):,} documents."
+            )
+        return arrow.contiguous(values)
+
+    def analyzer_for(self, job: str) -> Analyzer:
+        """The analyzer, settled by the job's defaults and the language of the texts."""
+        return self.cached(("analyzer", job), lambda: self.analyzer.settle(job, self.texts))
+
+    def counts(self, job: str) -> Counts:
+        analyzer = self.analyzer_for(job)
+        key = ("counts", id(analyzer))  # Equal settled analyzers are one object.
+        return self.cached(key, lambda: count(self.texts, analyzer.recipe, self.threads))
+
+    def cached(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        if key not in self._cache:
+            self._cache.setdefault(key, make())
+        return self._cache[key]
+
+    def _column_name(self, name: str) -> str:
+        names = list(self.columns)
+        alike = [n for n in names if n.strip().casefold() == str(name).strip().casefold()]
+        if name in names or len(alike) == 1:
+            return name if name in names else alike[0]
+        if not names:
+            raise TermweightError(
+                f"There is no column {name!r}: these documents have only text. Read a table, or "
+                f"pass columns={{{name!r}: values}}."
+            )
+        raise unknown_choice("column", name, names)

@@ -1,0 +1,58 @@
+"""`Corpus`: documents, with a method for each job. The jobs load when first used."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from termweight.collection import Collection
+
+if TYPE_CHECKING:
+    from termweight.output.table import Table
+    from termweight.vectorizing.vectorizer import Vectorizer
+    from termweight.vectorizing.weights import Weights
+    from termweight.weighting.scheme import Scheme
+
+
+class Corpus(Collection):
+    """Documents to weigh, explain, search, compare and group.
+
+    Args:
+        texts: Strings, in a list, any iterable, a NumPy or Arrow array, or a pandas or Polars
+            Series; or lists of tokens. A missing value is an empty document.
+        ids: Integers or strings, one for each text. By default, the positions from 0.
+        analyzer: What the terms are. Each job has its own defaults for what this leaves open.
+        columns: Other values for each text, by name, to group and filter by.
+        threads: By default, TERMWEIGHT_THREADS or the usable cores.
+    """
+
+    def terms(
+        self,
+        order: str = "count",
+        *,
+        scheme: Scheme | str = "textbook",
+        min_df: float = 1,
+        max_df: float = 1.0,
+        max_features: int | None = None,
+    ) -> Table:
+        """The histogram: term, count, df, idf and class, in "count", "first" or "alpha" order."""
+        from termweight.vectorizing.terms import term_table
+
+        return term_table(self, order, scheme, (min_df, max_df, max_features))
+
+    def weights(
+        self,
+        scheme: Scheme | str | None = None,
+        *,
+        order: str = "alpha",
+        min_df: float = 1,
+        max_df: float = 1.0,
+        max_features: int | None = None,
+        model: Vectorizer | None = None,
+    ) -> Weights:
+        """The weight of each term in each document, by the `textbook` scheme unless told.
+
+        With a fitted `model`, the terms, the analyzer and the statistics are that model's.
+        """
+        from termweight.vectorizing.weights import weigh
+
+        return weigh(self, scheme, order, (min_df, max_df, max_features), model)

@@ -1,0 +1,1 @@
+"""Features for machine learning, and the tables of terms and weights."""

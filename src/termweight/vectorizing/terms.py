@@ -1,0 +1,77 @@
+"""The histogram of a corpus, with each term's class."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.analysis.analyzer import Analyzer
+from termweight.analysis.detection import detect_language
+from termweight.analysis.recipes import normalised_stop_words
+from termweight.analysis.stop_words import STOP_LANGUAGES
+from termweight.analysis.written import as_written, written_forms
+from termweight.collection import Collection
+from termweight.engine.counting import gather
+from termweight.engine.statistics import Statistics
+from termweight.engine.strings import Strings
+from termweight.engine.texts import Texts
+from termweight.output.table import Table
+from termweight.vectorizing.ordering import term_order
+from termweight.weighting.scheme import Scheme
+
+CLASSES = ("stop", "frequent", "rare")
+NEARLY_EVERY = 0.8
+FEW = 0.01
+
+
+def term_table(
+    collection: Collection, order: str, scheme: Scheme | str, pruning: tuple[Any, Any, Any]
+) -> Table:
+    scheme, analyzer, texts = (
+        Scheme.of(scheme),
+        collection.analyzer_for("weights"),
+        collection.texts,
+    )
+    statistics = collection.cached(
+        "statistics", lambda: gather(texts, analyzer.recipe, collection.threads)
+    )
+    statistics = statistics.take(statistics.selection(*pruning))
+    statistics = statistics.take(
+        term_order(order, statistics, texts, analyzer.recipe, collection.threads)
+    )
+    classes = word_classes(
+        statistics, _on_stop_list(statistics, analyzer, collection.analyzer, texts)
+    )
+    columns: dict[str, Any] = {
+        "term": statistics.terms,
+        "count": statistics.totals,
+        "df": statistics.df,
+        "idf": scheme.inverse_frequency(statistics.df, statistics.documents),
+        "class": Strings.of(CLASSES).take(classes),
+    }
+    if forms := written_forms(texts, analyzer, collection.threads):
+        columns["written"] = [as_written(term, forms) for term in statistics.terms]
+    return Table(columns)
+
+
+def word_classes(statistics: Statistics, listed: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Each term's position in CLASSES. In a lone document df says nothing, so counts decide."""
+    if statistics.documents == 1:
+        stop, rare = listed, statistics.totals == 1
+    else:
+        stop = listed | (statistics.df >= NEARLY_EVERY * statistics.documents)
+        rare = statistics.df <= max(FEW * statistics.documents, 1)
+    return np.where(stop, 0, np.where(rare, 2, 1))
+
+
+def _on_stop_list(
+    statistics: Statistics, settled: Analyzer, given: Analyzer, texts: Texts
+) -> NDArray[np.bool_]:
+    language = given.language or detect_language(texts)
+    if language not in STOP_LANGUAGES or settled.char_ngrams or settled.stop_words is True:
+        return np.zeros(len(statistics.terms), np.bool_)
+    words = normalised_stop_words(replace(settled, language=language, stop_words=True))
+    if settled.stem or settled.lemmatize:
+        words = set(gather([sorted(words)], replace(settled, ngrams=(1, 1)).recipe).terms)
+    return Strings.of(sorted(words)).find(statistics.terms) >= 0

@@ -1,0 +1,117 @@
+"""`Weights`: a corpus's weights as a matrix, and as tables that show how they came about."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight import limits
+from termweight.analysis.analyzer import Analyzer
+from termweight.collection import Collection
+from termweight.engine.counts import Counts
+from termweight.errors import TermweightError
+from termweight.ids import Ids
+from termweight.output.table import Table
+from termweight.vectorizing.ordering import term_order
+from termweight.vectorizing.vectorizer import Vectorizer
+from termweight.weighting.scheme import Scheme
+from termweight.weighting.weigher import Weigher
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+
+class Weights:
+    """`matrix` has a row for each of `ids` and a column for each of `terms`."""
+
+    def __init__(self, counts: Counts, weigher: Weigher, ids: Ids) -> None:
+        self.counts = counts
+        self.scheme = weigher.scheme
+        self.idf = weigher.idf
+        self._weigher = weigher
+        self._ids = ids
+
+    @cached_property
+    def matrix(self) -> "csr_matrix":
+        """A SciPy CSR matrix. A term whose weight is 0 is stored too."""
+        matrix = self.counts.to_csr(self._values())
+        matrix.indices = matrix.indices.copy()  # SciPy edits in place; the counts are shared.
+        return matrix
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return self.counts.terms.tolist()
+
+    @cached_property
+    def ids(self) -> list[Any]:
+        return self._ids.tolist()
+
+    def to_table(self, wide: bool = False) -> Table:
+        """A row for each term of each document; or if `wide`, a column for each term."""
+        if wide:
+            return self._wide_table()
+        counts = self.counts
+        return Table(
+            {
+                "id": lambda: self._ids.take(np.repeat(range(len(counts)), np.diff(counts.indptr))),
+                "term": lambda: counts.terms.take(counts.indices),
+                "count": counts.values.astype(np.int64),
+                "tf": lambda: self._weigher.term_frequencies(counts.indptr, counts.values),
+                "idf": lambda: self.idf[counts.indices],
+                "weight": self._values,
+            }
+        )
+
+    def __repr__(self) -> str:
+        return repr(self.to_table())
+
+    def _repr_html_(self) -> str:
+        return self.to_table()._repr_html_()
+
+    def _values(self) -> NDArray[np.float64]:
+        return self._weigher.weigh(self.counts.indptr, self.counts.indices, self.counts.values)
+
+    def _wide_table(self) -> Table:
+        counts = self.counts
+        if len(counts) * len(counts.terms) > limits.WIDE_CELLS:
+            raise TermweightError(
+                f"A wide table of {len(counts):,} documents by {len(counts.terms):,} terms is over "
+                f"the limit of {limits.WIDE_CELLS:,} cells. Use the long table or the sparse "
+                "matrix, or keep fewer terms with min_df."
+            )
+        whole = self.scheme == Scheme.of("counts")
+        values = counts.values.astype(np.int64) if whole else self._values()
+        by_term = np.zeros((len(counts.terms), len(counts)), values.dtype)
+        by_term[counts.indices, np.repeat(range(len(counts)), np.diff(counts.indptr))] = values
+        names = ["id (term)" if term == "id" else term for term in self.terms]
+        return Table({"id": self._ids} | dict(zip(names, by_term, strict=True)))
+
+
+def weigh(
+    collection: Collection,
+    scheme: Scheme | str | None,
+    order: str,
+    pruning: tuple[Any, Any, Any],
+    model: Vectorizer | None,
+) -> Weights:
+    if model is None:
+        recipe = collection.analyzer_for("weights").recipe
+        counts = collection.counts("weights").select(*pruning)
+        weigher = Weigher.of(scheme or "textbook", counts.statistics)
+    else:
+        if pruning != (1, 1.0, None) or collection.analyzer not in (Analyzer(), model.analyzer):
+            raise TermweightError(
+                "A model brings its own analyzer and terms. Leave out the other analysis and "
+                "pruning options, or fit a new model with them."
+            )
+        recipe, weigher = model.analyzer_.recipe, model.fitted.weigher_for(scheme)
+        counts = model.fitted.counter.count(collection.texts, collection.threads)
+    if order != "alpha":
+        columns = term_order(order, counts.statistics, collection.texts, recipe, collection.threads)
+        matrix = counts.to_csr()[:, columns].sorted_indices()
+        indices = matrix.indices.astype(np.int32, copy=False)
+        counts = Counts(counts.indptr, indices, matrix.data, counts.terms.take(columns))
+        idf = weigher.idf[columns]
+        weigher = Weigher(weigher.scheme, idf, weigher.mean_length, weigher.mean_distinct)
+    return Weights(counts, weigher, collection.ids)
