@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 class Preset(NamedTuple):
     fields: dict[str, Any]
     used_by: str
+    caveat: str = ""  # Why the original may still give other numbers.
 
 
 PRESETS = {
@@ -16,6 +17,8 @@ PRESETS = {
     "cbse": Preset(
         {"tf": "count", "idf": "plain", "log_base": 10},
         "Course books for CBSE class 10 Artificial Intelligence",
+        "CBSE course books call the bare ratio N/df the IDF, and take its logarithm only when they "
+        "multiply. The weights are the same.",
     ),
     "smoothed": Preset(
         {"tf": "share", "idf": "df+1"},
@@ -28,6 +31,9 @@ PRESETS = {
     "sklearn": Preset(
         {"tf": "count", "idf": "smooth", "norm": "l2"},
         "scikit-learn's TfidfVectorizer",
+        "scikit-learn also finds other words: it drops those of one character, and splits at "
+        "apostrophes and decimal points. Where the texts have any, its numbers differ from these; "
+        "termweight.sklearn follows its rule.",
     ),
     "gensim": Preset(
         {"tf": "count", "idf": "plain", "norm": "l2", "log_base": 2},
@@ -36,9 +42,14 @@ PRESETS = {
     "lucene-classic": Preset(
         {"tf": "sqrt", "idf": "smooth", "norm": "sqrt-length", "query_scheme": "counts"},
         "Lucene's ClassicSimilarity",
+        "Lucene rounds lengths above 40 down, and leaves empty documents out of N.",
     ),
     "spark": Preset({"tf": "count", "idf": "both+1"}, "Spark MLlib's IDF"),
-    "tidytext": Preset({"tf": "share", "idf": "plain"}, "bind_tf_idf in R's tidytext"),
+    "tidytext": Preset(
+        {"tf": "share", "idf": "plain"},
+        "bind_tf_idf in R's tidytext",
+        "tidytext leaves empty documents out of N.",
+    ),
     "quanteda": Preset(
         {"tf": "count", "idf": "plain", "log_base": 10}, "dfm_tfidf in R's quanteda"
     ),

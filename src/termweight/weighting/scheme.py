@@ -106,6 +106,10 @@ class Scheme:
         product = " × ".join(map(_bracketed, factors)) or "1"
         return product if self.norm == "none" else f"{product} / {_bracketed(self.written('norm'))}"
 
+    @property
+    def has_logarithm(self) -> bool:
+        return "{log}" in TF_FORMULAS[self.tf] + IDF_FORMULAS[self.idf]
+
     def written(self, part: str, **values: object) -> str:
         """The formula of "tf", "idf" or "norm", with `values` in place of their names."""
         log = "ln" if self.log_base == math.e else f"log{self.log_base:g}"
