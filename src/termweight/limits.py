@@ -21,3 +21,6 @@ WIDE_CELLS = 50_000_000
 
 # The words or characters in one n-gram.
 NGRAM_SIZE = 32
+
+# Pairs in the result of match or similar. Within one list, a pair counts for both of its rows.
+PAIRS = 200_000_000
