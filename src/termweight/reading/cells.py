@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -14,6 +15,9 @@ from numpy.typing import NDArray
 from termweight import arrow
 
 Block = dict[str, pa.Array]
+
+# Two characters of a script without spaces, or else a letter and all that follows it.
+_WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,2}|[^\W\d_]\S*")
 
 
 def cell_text(value: Any) -> str:
@@ -35,6 +39,11 @@ def cell_text(value: Any) -> str:
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return str(value)
+
+
+def rough_word_count(cell: str) -> int:
+    """Enough to tell prose from a name, a code or an address on the web."""
+    return len(_WORD.findall(cell[:300]))
 
 
 def column_text(column: pa.Array) -> pa.Array:

@@ -1,19 +1,16 @@
 """Chooses the columns of a table that hold the text and the ids."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
 from termweight.errors import unknown_choice
-from termweight.reading.cells import find_column, folded
+from termweight.reading.cells import find_column, folded, rough_word_count
 from termweight.reading.options import ReadOptions
 from termweight.reading.sources import Source
 
 _PROSE_WORDS = 4
 _MOST_LISTED = 40
-# Two characters of Chinese, Japanese or Thai, or else anything with a letter between two spaces.
-_WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,2}|[^\W\d_][!-~\w]*")
 
 Sample = Mapping[str, list[str]]
 
@@ -30,8 +27,8 @@ class Choice:
 
 
 def choose_columns(source: Source, sample: Sample, options: ReadOptions) -> Choice:
-    if not sample:
-        raise source.error("it has no rows. Check that it was saved or exported in full.")
+    if not any(sample.values()):
+        raise source.error("it is empty, with no rows. Check that it was exported in full.")
     if options.id:
         id_column: str | None = _named(source, options.id, sample)
     else:
@@ -72,5 +69,5 @@ def _text_column(source: Source, sample: Sample, id_column: str | None) -> str:
 
 
 def _mean_words(cells: list[str]) -> float:
-    counts = [len(_WORD.findall(cell[:300])) for cell in cells if cell.strip()]
+    counts = [rough_word_count(cell) for cell in cells if cell.strip()]
     return fmean(counts) if counts else 0.0

@@ -1,11 +1,10 @@
 """Bytes to text: whole for a small file, and in blocks of whole lines for a large one."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 
-import chardet
 import numpy as np
 import pyarrow as pa
 
@@ -14,29 +13,22 @@ from termweight.errors import TermweightError
 from termweight.reading import unpacking
 from termweight.reading.report import Report
 from termweight.reading.sources import Source
+from termweight.storage.decoding import detect_encoding
 
 HEAD_BYTES = 256 << 10
-
-# What people save text in. Offered everything, chardet takes some plain mail for HZ or EBCDIC.
-_ENCODINGS = frozenset(
-    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be "  # noqa: SIM905
-    "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 iso8859-1 iso8859-2 "
-    "koi8-r koi8-u mac-roman gb18030 big5hkscs cp932 euc_jis_2004 cp949".split()
-)
+_TWO_LINES = re.compile(rb"\S[ \t]*+[\r\n]\s*+\S")
 
 
 class NotTextError(TermweightError):
     """The file holds something other than text. In a folder, it is only counted."""
 
 
-def detect_encoding(source: Source, sample: bytes) -> str:
-    found = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
-    )
-    if found["encoding"] is None:
+def _encoding_of(source: Source, sample: bytes) -> str:
+    encoding = detect_encoding(sample)
+    if encoding is None:
         problem = "this is not text. Save it as text, or give --encoding if it is."
         raise NotTextError(source.error(problem))
-    return "utf-8" if found["encoding"] in ("ascii", "utf-8-sig") else found["encoding"]
+    return encoding
 
 
 def whole_text(source: Source, encoding: str | None, report: Report, most: int) -> str:
@@ -45,7 +37,7 @@ def whole_text(source: Source, encoding: str | None, report: Report, most: int) 
         # A sample first: a film in a folder should not be read to its end.
         encoding = TextFile.open(source, encoding, report).encoding
     data = unpacking.whole(source, most)
-    encoding = encoding or detect_encoding(source, data)
+    encoding = encoding or _encoding_of(source, data)
     _note(encoding, report)
     try:
         return data.decode(encoding).lstrip("\ufeff")
@@ -62,13 +54,19 @@ class TextFile:
 
     @staticmethod
     def open(source: Source, encoding: str | None, report: Report) -> "TextFile":
-        encoding = encoding or detect_encoding(source, _sample(source))
+        encoding = encoding or _encoding_of(source, _sample(source))
         _note(encoding, report)
         return TextFile(source, encoding)
 
-    def head(self) -> bytes:
-        """The first lines."""
-        return b"".join(islice(self.blocks(HEAD_BYTES), 1))
+    def head(self, size: int = HEAD_BYTES) -> bytes:
+        """The first lines: about `size` bytes of them, and at least two that are not blank."""
+        blocks, lines = [], 0
+        for block in self.blocks(size):
+            blocks.append(block)
+            lines += 2 if _TWO_LINES.search(block) else not block.isspace()
+            if lines >= 2:
+                break
+        return b"".join(blocks)
 
     def blocks(self, size: int | None = None, span: range | None = None) -> Iterator[bytes]:
         """Whole lines, about `size` bytes at a time. A `span` of plain UTF-8 starts on a line."""

@@ -15,8 +15,8 @@ import pyarrow.csv
 from termweight import arrow, limits
 from termweight.reading.cells import Block, block_of
 from termweight.reading.choosing import choose_columns
-from termweight.reading.decoding import TextFile, line_ends
-from termweight.reading.dialect import OpenQuoteError, Record, find_layout, lines_of
+from termweight.reading.decoding import HEAD_BYTES, TextFile, line_ends
+from termweight.reading.dialect import Layout, OpenQuoteError, Record, find_layout, lines_of
 from termweight.reading.header import filled
 from termweight.reading.options import ReadOptions
 from termweight.reading.report import Report, plural
@@ -38,10 +38,11 @@ class _LineError(Exception):
 class DelimitedFile(RowFile):
     def __init__(self, source: Source, options: ReadOptions, report: Report) -> None:
         self._file = TextFile.open(source, options.encoding, report)
-        lines = lines_of(self._file.head())
-        layout = find_layout(lines, options)
-        if not layout.header.names and any('"' in line for line in lines):
-            raise source.error(_UNCLOSED, f"line {len(layout.rows) + 1}")
+        lines, layout = self._first_rows(options)
+        if lines and lines[0].startswith("```"):
+            raise source.error("this is a Markdown code fence. Remove both fences.", "line 1")
+        if layout.open_quote is not None and not layout.has_data:
+            raise source.error(_UNCLOSED, f"line {layout.open_quote + 1:,}")
         self._dialect = layout.dialect
         self._names = layout.header.names
         self._data_start = len("".join(lines[: layout.data_line]).encode())
@@ -62,6 +63,17 @@ class DelimitedFile(RowFile):
             if not number:
                 return self._line(offset, starts[-1])
         return ""
+
+    def _first_rows(self, options: ReadOptions) -> tuple[list[str], Layout]:
+        """Looks further only if the first row is a long one, such as a whole book."""
+        size, seen = HEAD_BYTES, -1
+        while True:
+            head = self._file.head(size)
+            lines = lines_of(head)
+            layout = find_layout(lines, options)
+            if layout.has_data or len(head) == seen or size > limits.DOCUMENT_BYTES:
+                return lines, layout
+            size, seen = 8 * max(size, len(head)), len(head)
 
     def _parsed(self) -> Iterator[tuple[int, memoryview, Block]]:
         """Each run of whole rows: where it starts, its bytes and its columns."""

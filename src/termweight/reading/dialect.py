@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -80,12 +79,21 @@ class Dialect:
 
 @dataclass(frozen=True)
 class Layout:
-    """What the first lines of a file show. `data_line` is the first line after the header."""
+    """What the first lines of a file show.
+
+    `data_line` is the first line after the header. `open_quote` is the line of a quote that
+    ended the rows early, which the rest of the file may yet close.
+    """
 
     dialect: Dialect
     rows: Rows
     header: Header
     data_line: int
+    open_quote: int | None
+
+    @property
+    def has_data(self) -> bool:
+        return any(map(filled, self.rows[self.header.data_start :]))
 
     @property
     def fit(self) -> tuple[bool, float, int]:
@@ -95,7 +103,10 @@ class Layout:
         even = sum(len(row) == width for row in data) / len(data) if data else 1.0
         if width < 2:
             even = 0.4
-        elif not self.header.present:
+        elif self.header.present:
+            # Uneven rows under several names are an error to report, not one column.
+            even = 0.5 + even / 2
+        else:
             # With no names to go by, a few commas in sentences must not make columns.
             prose = self.dialect.delimiter != "\t" and all(
                 cell.startswith(" ") for row in data for cell in row[1:]
@@ -123,17 +134,19 @@ def _layout(lines: list[str], delimiter: str, options: ReadOptions) -> Layout:
     if delimiter == "\t" and _has_plain_quotes(lines):
         dialect = replace(dialect, quoted=False)
     records: list[Record] = []
-    with suppress(OpenQuoteError):  # Reading the whole file reports it, if it is real.
+    open_quote = None
+    try:
         records.extend(islice(dialect.records(lines, complete=False), SAMPLE_ROWS))
+    except OpenQuoteError as error:
+        open_quote = error.line
     # Cells keep their leading spaces in the raw lines only, and `fit` wants to see them.
     rows = [
         lines[start].rstrip("\r\n").split(delimiter) if '"' not in lines[start] else cells
         for cells, start, _ in records
     ]
     header = find_header(rows, options)
-    return Layout(
-        dialect, rows, header, records[header.data_start - 1].stop if header.data_start else 0
-    )
+    data_line = records[header.data_start - 1].stop if header.data_start else 0
+    return Layout(dialect, rows, header, data_line, open_quote)
 
 
 def _has_plain_quotes(lines: list[str]) -> bool:

@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import median_high
 
-from termweight.reading.cells import folded
+from termweight.reading.cells import folded, rough_word_count
 from termweight.reading.options import ReadOptions
 
 SAMPLE_ROWS = 300
 _LATEST_HEADER = 30
-_NUMBER = re.compile(r"[-+]?\d[\d.,]*")
+_NUMBER = re.compile(r"[-+]?\d[-\d.,:/ T]*(?:Z|[AP]M)?")  # Dates and times count too.
 
 Rows = list[list[str]]
 
@@ -57,11 +57,14 @@ def find_header(rows: Rows, options: ReadOptions) -> Header:
         names = {folded(cell) for cell in rows[position] if len(cell) < 1000}
         if wanted <= names and _is_below_titles(rows, position, names, options):
             return Header(_names(rows[position]), position + 1, certain=True)
-    first = candidates[0]
+    first = next((p for p in candidates if not _is_comment(rows[p])), candidates[0])
+    candidates = candidates[candidates.index(first) :]
     usual = median_high(filled(row) for row in rows if filled(row))
     position = next((p for p in candidates if not _is_title(rows, p, usual)), first)
     if position != first and not _is_header_under_title(rows, position):
         position = first
+    if position == first:
+        position = _header_after_gap(rows, candidates) or first
     if options.header is None and _is_data(rows[position], rows[position + 1 :]):
         return _numbered(rows, position)
     return Header(_names(rows[position]), position + 1)
@@ -76,6 +79,26 @@ def _is_below_titles(rows: Rows, position: int, names: set[str], options: ReadOp
         or not filled(rows[position - 1])
         or folded(options.id or "id") in names
     )
+
+
+def _is_comment(row: list[str]) -> bool:
+    """A detail of the export, such as "# Exported: 1 May". A bare "#" names a column."""
+    return re.match(r"#+ [^,;\t]*:", row[0]) is not None
+
+
+def _header_after_gap(rows: Rows, candidates: list[int]) -> int | None:
+    """In a narrow table, a title is as wide as the header. The gap and the prose give it away."""
+    position = next((p for p in candidates[1:6] if not filled(rows[p - 1])), None)
+    if position is None or rough_word_count(rows[candidates[0]][0]) < 2:
+        return None
+    above = [rows[p] for p in candidates if p < position]
+    below = [row for row in rows[position + 1 :] if filled(row)]
+    prose = sum(any(map(_is_sentence, row)) for row in below)
+    names = all(
+        rough_word_count(cell) <= 2 and cell[-1:] not in ".!" for cell in rows[position] if cell
+    )
+    titles = len(above) == 1 or not any(_is_sentence(cell) for row in above[1:] for cell in row)
+    return position if names and titles and prose > 0.8 * len(below) else None
 
 
 def _is_title(rows: Rows, position: int, usual: int) -> bool:
@@ -98,6 +121,7 @@ def _is_header_under_title(rows: Rows, position: int) -> bool:
         len(rows[position - 1]) > 1
         or not filled(rows[position - 1])
         or filled(row) > 2
+        or not any(cell.startswith(" ") for cell in row)
         or "id" in map(folded, row)
         or any(_is_number(cell) for other in below[:1] for cell in other)
     )
@@ -118,13 +142,16 @@ def _is_data(row: list[str], below: Rows) -> bool:
             return False
         elif cell and cell in column:
             return True
+        elif cell and len(column) >= 20 and len(set(column)) <= len(column) // 10 and any(column):
+            return False
     return numbers > 0 or any(map(_is_sentence, row))
 
 
 def _is_sentence(cell: str) -> bool:
     """Surveys have questions and requests for names, so a few words are not enough."""
     cell = cell.strip()
-    return len(cell.split()) > 3 and "?" not in cell and not cell.endswith((":", ")", "]"))
+    asks = "?" in cell or "？" in cell or cell.endswith((":", ")", "]"))
+    return rough_word_count(cell) > 3 and not asks
 
 
 def _is_number(cell: str) -> bool:

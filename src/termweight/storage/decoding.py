@@ -1,0 +1,37 @@
+"""Bytes to text, for every file that a user brings."""
+
+import os
+from pathlib import Path
+
+import chardet
+
+from termweight.errors import TermweightError
+
+# What people save text in. Offered everything, chardet takes some plain mail for HZ or EBCDIC.
+_ENCODINGS = frozenset(
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be "  # noqa: SIM905
+    "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 iso8859-2 "
+    "koi8-r koi8-u mac-roman gb18030 big5hkscs cp932 euc_jis_2004 cp949".split()
+)
+
+
+def detect_encoding(sample: bytes) -> str | None:
+    """The name of a codec for a file that holds `sample`, or None if it is not text."""
+    found = chardet.detect(
+        sample.replace(b"\x1b[", b"  "),  # A log's colour codes would count as binary data.
+        max_bytes=len(sample) + 1,
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+    )["encoding"]
+    return "utf-8" if found in ("ascii", "utf-8-sig") else found
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """A small text file, such as a list of words."""
+    try:
+        data = Path(path).read_bytes()
+        return data.decode(detect_encoding(data) or "utf-8").lstrip("\ufeff")
+    except OSError as error:
+        raise TermweightError(f"{path}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError:
+        raise TermweightError(f"{path}: this is not text. Save it as UTF-8.") from None
