@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from termweight.collection import Collection
 
 if TYPE_CHECKING:
+    from termweight.explain.explanation import Explanation
     from termweight.output.table import Table
     from termweight.vectorizing.vectorizer import Vectorizer
     from termweight.vectorizing.weights import Weights
@@ -56,3 +57,22 @@ class Corpus(Collection):
         from termweight.vectorizing.weights import weigh
 
         return weigh(self, scheme, order, (min_df, max_df, max_features), model)
+
+    def explain(
+        self,
+        term: str | None = None,
+        *,
+        doc: int | str | None = None,
+        scheme: Scheme | str = "textbook",
+        compare: Scheme | str | None = None,
+        min_df: float = 1,
+        max_df: float = 1.0,
+    ) -> Explanation:
+        """The arithmetic behind `weights`, step by step. A large corpus is shown in part.
+
+        `term` asks how relevant one word is to each document, `doc` is the id of the only document
+        to show, and `compare` is a second scheme to set beside the first.
+        """
+        from termweight.explain.solution import explain
+
+        return explain(self, term, doc, scheme, compare, min_df, max_df)

@@ -1,0 +1,87 @@
+"""termweight explain"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from termweight.cli.console import summarise
+from termweight.cli.destination import Output
+from termweight.cli.options import (
+    analysis_options,
+    example,
+    formula_options,
+    input_options,
+    inputs_argument,
+    pruning_options,
+    threads_option,
+)
+from termweight.weighting.scheme import Scheme
+
+if TYPE_CHECKING:
+    from termweight.analysis.analyzer import Analyzer
+    from termweight.cli.reader import Reader
+
+_FORMATS = ["text", "markdown", "html", "table", "csv", "jsonl"]
+
+
+@click.command(
+    epilog=example(
+        "explain pets.txt --stop-words",
+        "explain pets.txt --term fox --compare sklearn",
+        "explain pets.txt --scheme cbse -o solution.html",
+    )
+)
+@inputs_argument
+@click.option("--term", metavar="WORD", help="Show how relevant this word is to each document.")
+@click.option("--doc", metavar="ID", help="Show only this document.")
+@click.option("--compare", metavar="NAME", help="Show where another scheme parts from this one.")
+@input_options
+@analysis_options
+@pruning_options
+@formula_options("textbook")
+@click.option(
+    "--format",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    metavar="NAME",
+    help="text, markdown or html; or csv or jsonl for the numbers alone.",
+)
+@click.option("-o", "--output", metavar="FILE", help="Write a file: .txt .md .html .csv .jsonl.")
+@threads_option
+def command(
+    inputs: tuple[str, ...],
+    term: str | None,
+    doc: str | None,
+    compare: str | None,
+    reader: Reader,
+    analyzer: Analyzer,
+    pruning: dict[str, Any],
+    scheme: Scheme | None,
+    format: str | None,
+    output: str | None,
+    threads: int | None,
+) -> None:
+    """Work out the weights step by step, as a student would on paper.
+
+    A large corpus is shown in part: --term and --doc choose which.
+    """
+    from termweight.explain.explanation import FORMAT_OF_SUFFIX, PAGE_FORMATS
+
+    # The other commands call their text for a terminal "table".
+    format = "text" if format == "table" else format
+    format = format or FORMAT_OF_SUFFIX.get(Path(output or "").suffix.lower())
+    destination = Output(format, output, extra=("md", "html"))
+    scheme = scheme or Scheme.of("textbook")
+    other = None if compare is None else Scheme.of(compare)
+
+    corpus = reader.corpus(inputs, analyzer, threads)
+    explanation = corpus.explain(term, doc=doc, scheme=scheme, compare=other, **pruning)
+    if destination.path is None and format in (None, "text"):
+        destination.write_chunks([f"{explanation}\n".encode()])
+    elif format in PAGE_FORMATS:
+        destination.write_chunks([f"{PAGE_FORMATS[format](explanation)}\n".encode()])
+    else:
+        destination.write(explanation.to_table())
+    summarise(corpus.analyzer_for("weights").describe(), f"scheme {scheme.name}")

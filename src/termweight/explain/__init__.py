@@ -1,0 +1,1 @@
+"""Worked solutions: the arithmetic behind each weight, step by step."""

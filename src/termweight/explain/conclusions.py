@@ -1,0 +1,97 @@
+"""What the weights mean."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.explain.page import Block, Cell, Figure, Grid, Section
+from termweight.explain.phrasing import decimal, listed, quoted
+from termweight.explain.question import Question
+from termweight.explain.working import Working
+
+_TOP_TERMS = 3
+_SAME = 1e-12
+
+
+def heaviest_terms(working: Working) -> Section:
+    excerpt = working.excerpt
+    columns = excerpt.each_document(excerpt.documents.indices)
+    weights = excerpt.each_document(working.weigher.weigh(*excerpt.documents))
+    rows = []
+    for label, present, row in zip(excerpt.labels, columns, weights, strict=True):
+        order = np.argsort(-row, kind="stable")[: np.count_nonzero(row > 0)]
+        top = [
+            f"{excerpt.counts.terms[present[n]]} ({decimal(row[n])})" for n in order[:_TOP_TERMS]
+        ]
+        if len(order) > _TOP_TERMS:
+            tied = np.count_nonzero(row[order[_TOP_TERMS:]] == row[order[_TOP_TERMS - 1]])
+            top += [f"and {tied:,} more of that weight"] if tied else []
+        rows.append([label, ", ".join(top) or "no term weighs more than 0"])
+    blocks: list[Block] = [
+        "The terms with the highest weights say best what a document is about.",
+        Grid(["document", "heaviest terms"], rows),
+    ]
+    return Section("Read the result", [*blocks, *_remarks(working)])
+
+
+def relevance(working: Working, question: Question) -> Section:
+    excerpt, asked = working.excerpt, quoted(question.asked)
+    scores = working.weights.sum(axis=1)
+    rows: list[list[Cell]] = [
+        [excerpt.labels[document], _score(working.weights[document], scores.max())]
+        for document in np.argsort(-scores, kind="stable")
+    ]
+    blocks: list[Block] = [Grid(["document", "weight"], rows)]
+    if len(excerpt.terms) > 1:
+        blocks.insert(0, "A document's relevance is the sum of the weights of these terms.")
+    if len(scores) > 1 and scores.max() > 0:
+        best = [excerpt.labels[n] for n in np.flatnonzero(scores >= scores.max() * (1 - _SAME))]
+        blocks.append(f"{asked} is most relevant to {listed(best)}{', equally' * (len(best) > 1)}.")
+    return Section(f"How relevant is {asked}?", [*blocks, *_remarks(working)])
+
+
+def _score(weights: NDArray[np.number], highest: float) -> Figure:
+    total = float(weights.sum())
+    working = " + ".join(map(decimal, weights)) if len(weights) > 1 else ""
+    return Figure(decimal(total), working, total / highest if total > 0 else 0.0)
+
+
+def _remarks(working: Working) -> Iterator[str]:
+    """A sentence for each kind of zero or negative weight on show."""
+    excerpt, idf = working.excerpt, working.idf
+    everywhere = excerpt.df == len(excerpt.counts)
+
+    def subject(chosen: NDArray[np.bool_]) -> str:
+        terms = [quoted(excerpt.terms[term]) for term in np.flatnonzero(chosen)]
+        return f"{'Each of ' * (len(terms) > 1)}{listed(terms)} is"
+
+    if (excerpt.table == 0).any():
+        yield "A term weighs 0 in a document that does not contain it, because its TF there is 0."
+    if (chosen := everywhere & (idf == 0)).any():
+        yield (
+            f"{subject(chosen)} in every document, so its IDF is "
+            f"{working.idf_figure(int(chosen.argmax()))} and its weight is zero however often it "
+            "occurs: the word does not tell these documents apart."
+        )
+    if (chosen := ~everywhere & (idf == 0) & (excerpt.df > 0)).any():
+        yield (
+            f"{subject(chosen)} in so many documents that this scheme makes its IDF 0. Its weight "
+            "is zero even where it occurs: the scheme takes it to be too common to matter."
+        )
+    if (chosen := idf < 0).any():
+        yield (
+            f"{subject(chosen)} in every document, so df + 1 is more than N and the logarithm is "
+            "negative. A negative weight is a side effect of adding 1 to df. Read it as you would "
+            "a zero: the word does not tell these documents apart."
+        )
+    if (chosen := everywhere & (idf > 0)).any() and working.scheme.idf != "none":
+        yield (
+            f"{subject(chosen)} in every document. The plain formula would make its weight zero; "
+            "this scheme gives it the lowest IDF, but keeps it above 0."
+        )
+    if len(excerpt.counts) == 1 and working.scheme.idf != "none":
+        yield (
+            "With only one document, IDF has nothing to compare. Add more, or make a document of "
+            'each sentence with --split sentence (in Python, split="sentence").'
+        )

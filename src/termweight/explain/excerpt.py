@@ -1,0 +1,158 @@
+"""The documents and terms that a worked solution shows: all of them, or a useful part."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.collection import Collection
+from termweight.engine.counting import sequences
+from termweight.engine.counts import Counts, Rows
+from termweight.engine.strings import Strings
+from termweight.weighting.weigher import Weigher
+
+# An exercise of this size is shown whole.
+_ALL_DOCUMENTS = 10
+_ALL_TERMS = 60
+# A larger corpus is shown by the heaviest terms of a few documents, and the commonest for contrast.
+_SOME_DOCUMENTS = 4
+_HEAVY_TERMS = 16
+_COMMON_TERMS = 3
+_LONGEST_LABEL = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """Some `rows` of `counts`, and some `terms`, which need not occur anywhere."""
+
+    collection: Collection
+    counts: Counts
+    rows: list[int]
+    terms: list[str]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [self.label(row) for row in self.rows]
+
+    def label(self, row: int) -> str:
+        """What to call a document."""
+        name = str(self.collection.ids[row])
+        if len(name) > _LONGEST_LABEL:
+            return f"{name[: _LONGEST_LABEL // 2]}…{name[-_LONGEST_LABEL // 2 :]}"
+        return f"doc {name}" if name.isdecimal() else name
+
+    @cached_property
+    def columns(self) -> NDArray[np.int32]:
+        """Each term's column in `counts`, or -1."""
+        return self.counts.terms.find(Strings.of(self.terms))
+
+    @cached_property
+    def documents(self) -> Rows:
+        """The counts of the shown documents, with all of their terms."""
+        return rows_of(self.counts, self.rows)
+
+    def each_document(self, values: NDArray[np.number]) -> list[NDArray[np.number]]:
+        """`values`, one for each entry of `documents`, cut into documents."""
+        return np.split(values, self.documents.indptr[1:-1])
+
+    def cells(self, values: NDArray[np.number]) -> NDArray[np.number]:
+        """`values`, one for each entry of `documents`, as a table of documents by shown terms."""
+        table = np.zeros((len(self.rows), len(self.terms)), values.dtype)
+        indices = self.each_document(self.documents.indices)
+        for cells, present, row in zip(table, indices, self.each_document(values), strict=True):
+            found = np.isin(self.columns, present)
+            cells[found] = row[present.searchsorted(self.columns[found])]
+        return table
+
+    def of_terms(self, values: NDArray[np.number]) -> NDArray[np.number]:
+        """`values`, one for each term of the corpus, for the shown terms; 0 for absent ones."""
+        return np.append(values, 0)[self.columns]
+
+    @cached_property
+    def table(self) -> NDArray[np.number]:
+        return self.cells(self.documents.values)
+
+    @cached_property
+    def df(self) -> NDArray[np.number]:
+        return self.of_terms(self.counts.statistics.df)
+
+    @cached_property
+    def sizes(self) -> list[dict[str, int]]:
+        """Each shown document's figures, under their names in the formulas."""
+        return [
+            {"length": int(row.sum()), "distinct": len(row), "max_count": int(row.max(initial=0))}
+            for row in self.each_document(self.documents.values)
+        ]
+
+    @property
+    def has_all_documents(self) -> bool:
+        return len(self.rows) == len(self.counts)
+
+    @property
+    def has_all_terms(self) -> bool:
+        return np.count_nonzero(self.columns >= 0) == len(self.counts.terms)
+
+
+def choose_excerpt(
+    collection: Collection,
+    counts: Counts,
+    weigher: Weigher,
+    terms: list[str] | None,
+    row: int | None,
+) -> Excerpt:
+    """The excerpt for the terms and the document that were asked about, if any."""
+    if row is not None:
+        rows = [row]
+    elif len(counts) <= _ALL_DOCUMENTS:
+        rows = list(range(len(counts)))
+    elif terms:
+        rows = _most_relevant(counts, weigher, terms)
+    else:
+        is_empty = np.diff(counts.indptr) == 0
+        rows = sorted(np.argsort(is_empty, kind="stable")[:_SOME_DOCUMENTS].tolist())
+    if terms is None:
+        telling = counts.terms.take(_telling_columns(counts, weigher, rows))
+        terms = _in_order_of_appearance(collection, rows, telling)
+    return Excerpt(collection, counts, rows, terms)
+
+
+def rows_of(counts: Counts, rows: Sequence[int]) -> Rows:
+    spans = [np.arange(counts.indptr[row], counts.indptr[row + 1]) for row in rows]
+    entries = np.concatenate(spans)
+    indptr = np.cumsum([0, *map(len, spans)], dtype=np.int64)
+    return Rows(indptr, counts.indices[entries], counts.values[entries])
+
+
+def _most_relevant(counts: Counts, weigher: Weigher, terms: list[str]) -> list[int]:
+    """The documents where the terms weigh most, and then some that lack them."""
+    entries = np.flatnonzero(np.isin(counts.indices, counts.terms.find(Strings.of(terms))))
+    weights = weigher.weigh(counts.indptr, counts.indices, counts.values)[entries]
+    rows = counts.indptr.searchsorted(entries, side="right") - 1
+    scores = np.bincount(rows, weights, len(counts))
+    lacking = np.bincount(rows, minlength=len(counts)) == 0
+    shown = _ALL_DOCUMENTS if len(entries) else _SOME_DOCUMENTS
+    return np.lexsort((-scores, lacking))[:shown].tolist()
+
+
+def _telling_columns(counts: Counts, weigher: Weigher, rows: list[int]) -> NDArray[np.int32]:
+    documents = rows_of(counts, rows)
+    present = np.unique(documents.indices)
+    if len(present) <= _ALL_TERMS:
+        return present
+    statistics = counts.statistics
+    commonest = np.lexsort((-statistics.totals[present], -statistics.df[present]))
+    chosen = [present[commonest[:_COMMON_TERMS]]]
+    weights, each = weigher.weigh(*documents), max(_HEAVY_TERMS // len(rows), 2)
+    for start, end in zip(documents.indptr[:-1], documents.indptr[1:], strict=True):
+        heaviest = np.argsort(-weights[start:end], kind="stable")[:each]
+        chosen.append(documents.indices[start + heaviest])
+    return np.unique(np.concatenate(chosen))
+
+
+def _in_order_of_appearance(collection: Collection, rows: list[int], terms: Strings) -> list[str]:
+    read = sequences(collection.texts.take(rows), collection.analyzer_for("weights").recipe)
+    appearances = terms.find(read.terms)[read.ids]
+    places, first = np.unique(appearances[appearances >= 0], return_index=True)
+    return terms.take(places[first.argsort()]).tolist()

@@ -1,0 +1,37 @@
+"""Numbers and lists as a worked solution writes them."""
+
+import math
+from collections.abc import Sequence
+
+_MOST_LISTED = 6
+_LONGEST_QUOTE = 60
+
+
+def decimal(value: float, places: int = 6) -> str:
+    """Rounded half up, as by hand, and with more places if fewer than two digits would show."""
+    if value == 0:
+        return "0"
+    places = max(places, 1 - math.floor(math.log10(abs(value))))
+    digits = f"{math.nextafter(abs(value), math.inf):.{places}f}".rstrip("0").rstrip(".")
+    return f"-{digits}" if value < 0 else digits
+
+
+def operand(value: float) -> str:
+    """A decimal that can stand in a product."""
+    return f"({decimal(value)})" if value < 0 else decimal(value)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(term: str) -> str:
+    return f"“{term if len(term) <= _LONGEST_QUOTE else term[:_LONGEST_QUOTE] + '…'}”"
+
+
+def listed(items: Sequence[str], total: int | None = None) -> str:
+    """`a, b and c`, or the first few and how many more there are of `total`."""
+    shown = list(items[:_MOST_LISTED])
+    if more := (len(items) if total is None else total) - len(shown):
+        shown.append(f"{more:,} more")
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)

@@ -1,0 +1,117 @@
+"""The steps from texts to counts."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from termweight.analysis.analyzer import Analyzer
+from termweight.engine.texts import Texts, as_texts
+from termweight.explain.excerpt import Excerpt
+from termweight.explain.page import Block, Cell, Figure, Grid, Histogram, Section
+from termweight.explain.phrasing import counted
+
+_MOST_CHARACTERS = 240
+_MOST_TOKENS = 60
+
+
+def prepared_documents(excerpt: Excerpt) -> Section:
+    texts = excerpt.collection.texts.take(excerpt.rows)
+    originals = [texts[number] for number in range(len(texts))]
+    openings = list(map(_opening, originals))
+    analyzer = excerpt.collection.analyzer_for("weights")
+    steps = list(_steps(analyzer, texts if texts.tokenized else as_texts(openings)))
+    blocks: list[Block] = ["Each document is turned into a list of terms, one step at a time."]
+    for number, label in enumerate(excerpt.labels):
+        ending = " …" if openings[number] != originals[number] else ""
+        rows = [["as written", openings[number] + ending if originals[number] else "(empty)"]]
+        rows += [[name, _joined(tokens[number], ending)] for name, tokens in steps]
+        blocks.append(Grid(["step", label], rows))
+    return Section("Prepare the documents", blocks)
+
+
+def dictionary(excerpt: Excerpt) -> Section:
+    size = counted(len(excerpt.counts.terms), "term")
+    which = "They are" if excerpt.has_all_terms else f"The {len(excerpt.terms)} shown here are"
+    return Section(
+        "Make the dictionary",
+        [
+            f"The dictionary lists each term once, however often it occurs. It has {size}. "
+            f"{which}, in order of first appearance:",
+            ", ".join(excerpt.terms),
+        ],
+    )
+
+
+def histogram(excerpt: Excerpt) -> Section:
+    totals = excerpt.of_terms(excerpt.counts.statistics.totals)
+    order = np.argsort(-totals, kind="stable")
+    return Section(
+        "Draw the histogram",
+        [
+            "Count each term over all the documents, and sort from the commonest to the rarest.",
+            Histogram([(excerpt.terms[term], int(totals[term])) for term in order]),
+        ],
+    )
+
+
+def count_table(excerpt: Excerpt) -> Section:
+    grid = cell_grid(excerpt, lambda document, term: Figure(str(excerpt.table[document, term])))
+    lengths = [Figure(str(sizes["length"])) for sizes in excerpt.sizes]
+    if _lists_documents(excerpt):
+        rows = [[*row, length] for row, length in zip(grid.rows, lengths, strict=True)]
+        grid = Grid([*grid.header, "(length)"], rows)
+    else:
+        grid = Grid(grid.header, [*grid.rows, ["(length)", *lengths]])
+    return Section(
+        "Count the terms in each document",
+        [
+            "This table is the bag of words: it keeps the counts and forgets the order. A "
+            "document's length is the number of terms left in it after preparation, repeats "
+            "included.",
+            grid,
+        ],
+    )
+
+
+def cell_grid(excerpt: Excerpt, cell: Callable[[int, int], Cell]) -> Grid:
+    """A table of `cell(document, term)`, with the longer side running down the page."""
+    documents, terms = list(enumerate(excerpt.labels)), list(enumerate(excerpt.terms))
+    if _lists_documents(excerpt):
+        rows = [[label, *(cell(d, t) for t, _ in terms)] for d, label in documents]
+        return Grid(["document", *excerpt.terms], rows)
+    rows = [[term, *(cell(d, t) for d, _ in documents)] for t, term in terms]
+    return Grid(["term", *excerpt.labels], rows)
+
+
+def _lists_documents(excerpt: Excerpt) -> bool:
+    return len(excerpt.rows) > len(excerpt.terms)
+
+
+def _steps(analyzer: Analyzer, texts: Texts) -> Iterator[tuple[str, list[list[str]]]]:
+    """The analyzer's steps. Its first does up to three things at once, which are shown apart."""
+    (splitting, words), *later = analyzer.steps(texts)
+    bare = replace(analyzer, stop_words=False, stem=False, lemmatize=False, fold_accents=False)
+    yield splitting, replace(bare, keep_case=True).steps(texts)[0][1]
+    if analyzer.keep_case is not True:
+        yield "lower case", bare.steps(texts)[0][1] if analyzer.fold_accents else words
+    if analyzer.fold_accents and not analyzer.lemmatize:
+        yield "fold accents", words
+    yield from later
+
+
+def _opening(text: str) -> str:
+    if len(text) <= _MOST_CHARACTERS:
+        return text
+    opening = text[:_MOST_CHARACTERS]
+    last_space = opening.rfind(" ", _MOST_CHARACTERS // 2)
+    return opening[:last_space] if last_space > 0 else opening
+
+
+def _joined(tokens: list[str], ending: str) -> str:
+    shown = tokens[:_MOST_TOKENS]
+    if any(" " in token for token in shown):
+        joined = " ".join(f"[{token}]" for token in shown)
+    else:
+        joined = " ".join(shown)
+    return (joined + (" …" if len(shown) < len(tokens) else ending)) or "(no terms)"
