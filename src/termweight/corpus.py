@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Self
 
 from termweight.collection import Collection
+from termweight.ids import Ids
 
 if TYPE_CHECKING:
+    from termweight.analysis.analyzer import Analyzer
     from termweight.explain.explanation import Explanation
     from termweight.output.table import Table
+    from termweight.reading import Stream
+    from termweight.reading.sources import Inputs
     from termweight.vectorizing.vectorizer import Vectorizer
     from termweight.vectorizing.weights import Weights
     from termweight.weighting.scheme import Scheme
@@ -25,6 +30,40 @@ class Corpus(Collection):
         columns: Other values for each text, by name, to group and filter by.
         threads: By default, TERMWEIGHT_THREADS or the usable cores.
     """
+
+    # For a corpus from `read`: one line on what was read, guessed and skipped.
+    summary = ""
+
+    @classmethod
+    def read(
+        cls,
+        inputs: Inputs | Stream,
+        text: str | Sequence[str] | None = None,
+        *,
+        analyzer: Analyzer | None = None,
+        threads: int | None = None,
+        **options: Any,
+    ) -> Self:
+        """Reads a file, a folder, a pattern such as "notes/*.md", or a list of these.
+
+        Args:
+            text: A table's column of text, or several to join. By default the one named "text",
+                or the only one that holds prose.
+            options: `id` (a column, or False to number the rows), `split` ("file", "paragraph",
+                "sentence" or "line"), `encoding`, `delimiter`, `header` and `sheet`.
+        """
+        from termweight.reading import read
+
+        documents = read(inputs, text=text, **options)
+        corpus = cls(
+            documents.texts,
+            Ids(documents.ids),
+            analyzer,
+            columns=documents.columns,
+            threads=threads,
+        )
+        corpus.summary = documents.summary
+        return corpus
 
     def terms(
         self,

@@ -135,13 +135,23 @@ analysis_options = _group(
     _option("--unspaced", "words|grams", "The terms of scripts with no spaces."),
 )
 
-# pruning: dict, holding min_df and max_df if they were given
+# pruning: dict, holding those of min_df, max_df and max_features that were given
 pruning_options = _group(
     "pruning",
     lambda **values: _given(values),
     _option("--min-df", "N", "Drop terms in fewer documents: 5, or 1%.", type=document_frequency),
     _option("--max-df", "N", "Drop terms in more documents: 500, or 50%.", type=document_frequency),
+    _option("--max-features", "N", "Keep only this many of the commonest terms.", type=int),
 )
+
+
+def order_option(default: str) -> Decorator:
+    return click.option(
+        "--order",
+        default=default,
+        metavar="count|first|alpha",
+        help=f"Terms by count, first appearance or alphabet. Default: {default}.",
+    )
 
 
 def formula_options(default: str) -> Decorator:

@@ -23,6 +23,11 @@ def is_gzip(path: str | os.PathLike[str]) -> bool:
     return Path(path).suffix.lower() == ".gz"
 
 
+def label_paths(path: Path) -> dict[str, Path]:
+    """The files beside a Matrix Market file, which has no place for labels itself."""
+    return {name: path.with_suffix(f".{name}.txt") for name in ("terms", "ids")}
+
+
 def format_of(path: str | os.PathLike[str], choices: Sequence[str]) -> str:
     found = named_format(path)
     if found not in choices or (is_gzip(path) and found not in TEXT_FORMATS):

@@ -13,16 +13,19 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from termweight import arrow
-from termweight.output.formats import MATRIX_FORMATS, format_of
+from termweight.output.formats import MATRIX_FORMATS, format_of, label_paths
 from termweight.output.table import Table
 from termweight.storage.atomic import replacing
+
+# The data, indices and indptr of a CSR matrix. Without SciPy, .npz is written sooner.
+CsrArrays = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
 
 _BYTES_AT_ONCE = 4 << 20
 # NumPy pads every string to the longest. Past this many times their own size, they are packed.
 _MOST_PADDING = 64
 
 
-def save_matrix(matrix: Any, terms: Any, ids: Any, path: str | os.PathLike[str]) -> None:
+def save_matrix(rows: CsrArrays, terms: Any, ids: Any, path: str | os.PathLike[str]) -> None:
     """Writes a CSR matrix as .npz or .mtx. `terms` and `ids` are anything that a Table holds."""
     labels = {
         name: arrow.contiguous(Table({name: values}).to_arrow()[name])
@@ -30,19 +33,21 @@ def save_matrix(matrix: Any, terms: Any, ids: Any, path: str | os.PathLike[str])
     }
     if format_of(path, MATRIX_FORMATS) == "npz":
         with replacing(path) as temporary:
-            _write_npz(matrix, labels, temporary)
+            _write_npz(rows, labels, temporary)
     else:
-        _save_market(matrix, labels, Path(path))
+        _save_market(rows, labels, Path(path))
 
 
-def _write_npz(matrix: Any, labels: dict[str, pa.Array], path: Path) -> None:
+def _write_npz(rows: CsrArrays, labels: dict[str, pa.Array], path: Path) -> None:
     """The members that `scipy.sparse.load_npz` reads, and two more that it passes over."""
+    data, indices, indptr = rows
+    index_type = np.int32 if len(data) < 1 << 31 else np.int64
     numbers = {
         "format": np.array(b"csr"),
-        "shape": np.array(matrix.shape, np.int64),
-        "indptr": matrix.indptr,
-        "indices": matrix.indices,
-        "data": matrix.data,
+        "shape": np.array(_shape(labels), np.int64),
+        "indptr": indptr.astype(index_type, copy=False),
+        "indices": indices.astype(index_type, copy=False),
+        "data": data,
     }
     with path.open("wb") as file, zipfile.ZipFile(file, "w") as archive:
         for name, values in numbers.items():
@@ -52,6 +57,10 @@ def _write_npz(matrix: Any, labels: dict[str, pa.Array], path: Path) -> None:
                 _add_numbers(archive, name, arrow.to_numpy(column))
             else:
                 _add_strings(archive, name, column.cast(arrow.TEXT))
+
+
+def _shape(labels: dict[str, pa.Array]) -> tuple[int, int]:
+    return len(labels["ids"]), len(labels["terms"])
 
 
 def _add_numbers(archive: zipfile.ZipFile, name: str, values: NDArray[Any]) -> None:
@@ -82,18 +91,14 @@ def _add_strings(archive: zipfile.ZipFile, name: str, strings: pa.Array) -> None
             member.write(padded.reshape(-1).view(np.uint8).data)
 
 
-def label_paths(path: Path) -> dict[str, Path]:
-    """The files beside a Matrix Market file, which has no place for labels itself."""
-    return {name: path.with_suffix(f".{name}.txt") for name in ("terms", "ids")}
-
-
-def _save_market(matrix: Any, labels: dict[str, pa.Array], path: Path) -> None:
+def _save_market(rows: CsrArrays, labels: dict[str, pa.Array], path: Path) -> None:
     from scipy.io import mmwrite
+    from scipy.sparse import csr_array
 
     # No file is renamed until all three are written.
     with ExitStack() as files:
         with files.enter_context(replacing(path)).open("wb") as file:
-            mmwrite(file, matrix, symmetry="general")
+            mmwrite(file, csr_array(rows, _shape(labels)), symmetry="general")
         for name, label_path in label_paths(path).items():
             lines = (" ".join(str(label).splitlines()) + "\n" for label in labels[name].to_pylist())
             files.enter_context(replacing(label_path)).write_bytes("".join(lines).encode())

@@ -1,5 +1,6 @@
 """`Weights`: a corpus's weights as a matrix, and as tables that show how they came about."""
 
+import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from termweight.collection import Collection
 from termweight.engine.counts import Counts
 from termweight.errors import TermweightError
 from termweight.ids import Ids
+from termweight.output.formats import MATRIX_FORMATS, named_format
 from termweight.output.table import Table
 from termweight.vectorizing.ordering import term_order
 from termweight.vectorizing.vectorizer import Vectorizer
@@ -62,6 +64,16 @@ class Weights:
                 "weight": self._values,
             }
         )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the matrix with its terms and ids, as .npz or .mtx; or else the long table."""
+        if named_format(path) not in MATRIX_FORMATS:
+            return self.to_table().save(path)
+        from termweight.output.matrix import save_matrix
+
+        counts = self.counts
+        rows = (self._values(), counts.indices, counts.indptr)
+        return save_matrix(rows, counts.terms, self._ids, path)
 
     def __repr__(self) -> str:
         return repr(self.to_table())

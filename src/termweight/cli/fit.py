@@ -1,0 +1,54 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from termweight.cli import options
+from termweight.cli.console import summarise
+from termweight.cli.paths import OUTPUT_FILE
+from termweight.cli.reader import Reader
+
+if TYPE_CHECKING:
+    from termweight import Analyzer, Scheme
+
+
+@click.command(
+    epilog=options.example(
+        "fit examples/reviews.csv --min-df 2 -o reviews.model",
+        "weights examples/notes --model reviews.model",
+    )
+)
+@options.inputs_argument
+@click.option(
+    "-o", "--output", type=OUTPUT_FILE, metavar="MODEL", required=True, help="The file to write."
+)
+@options.formula_options("cosine")
+@options.input_options
+@options.analysis_options
+@options.pruning_options
+@options.threads_option
+def command(
+    inputs: tuple[str, ...],
+    output: Path,
+    scheme: Scheme | None,
+    reader: Reader,
+    analyzer: Analyzer,
+    pruning: dict[str, Any],
+    threads: int | None,
+) -> None:
+    """Learn a vocabulary and its idf, and save them as a model.
+
+    `weights --model` and Vectorizer.load read it. INPUT is a file, a folder, a pattern, or - for
+    standard input.
+    """
+    from termweight import Vectorizer
+
+    vectorizer = Vectorizer(analyzer, scheme or "cosine", threads=threads, **pruning)
+    vectorizer.fit(reader.corpus(inputs, analyzer, threads).texts).save(output)
+    summarise(
+        vectorizer.analyzer_.describe(),
+        f"scheme {vectorizer.scheme}",
+        f"saved {len(vectorizer.idf_):,} terms in {output}",
+    )

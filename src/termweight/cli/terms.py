@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from termweight.cli import options
+from termweight.cli.console import summarise
+from termweight.cli.destination import Output
+from termweight.cli.reader import Reader
+
+if TYPE_CHECKING:
+    from termweight import Analyzer, Scheme
+
+
+@click.command(
+    epilog=options.example(
+        "terms examples/pets.txt --order first", "terms examples/notes --stop-words -o terms.xlsx"
+    )
+)
+@options.inputs_argument
+@options.order_option("count")
+@options.formula_options("textbook")
+@options.input_options
+@options.analysis_options
+@options.pruning_options
+@options.output_options()
+@options.threads_option
+def command(
+    inputs: tuple[str, ...],
+    order: str,
+    scheme: Scheme | None,
+    reader: Reader,
+    analyzer: Analyzer,
+    pruning: dict[str, Any],
+    output: Output,
+    threads: int | None,
+) -> None:
+    """The vocabulary: each term's count, document frequency, idf and class.
+
+    The class is stop (in nearly every document, or on the language's stop list), rare (in few
+    documents) or frequent. INPUT is a file, a folder, a pattern, or - for standard input.
+    """
+    corpus = reader.corpus(inputs, analyzer, threads)
+    output.write(corpus.terms(order, scheme=scheme or "textbook", **pruning))
+    summarise(corpus.analyzer_for("weights").describe(), f"scheme {scheme or 'textbook'}")
