@@ -33,10 +33,6 @@ class SklearnAnalyzer:
     def recipe(self) -> Recipe:
         return _recipe(self)
 
-    def recipe_with(self, tokenizer: Callable[[Any], Sequence[str]]) -> Recipe:
-        """The stop words and n-grams, applied to what `tokenizer` makes of each document."""
-        return replace(self.recipe, tokenizer=tokenizer)
-
     def describe(self) -> str:
         return f"scikit-learn's {self.analyzer} analyzer"
 

@@ -1,6 +1,6 @@
 """Runs lanes over batches on several threads, and joins what they find."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
@@ -23,6 +23,12 @@ Result = TypeVar("Result")
 _MOST_STRINGS_KEPT = 1 << 16
 
 
+class Parts(NamedTuple):
+    """Texts that come a part at a time. They are drawn once, and only on the calling thread."""
+
+    parts: Iterable[Texts]
+
+
 def count(texts: Any, recipe: Recipe, threads: int | None = None) -> Counts:
     """The counts of every term, in sorted columns."""
     statistics, counted = tally(texts, recipe, threads)
@@ -33,15 +39,15 @@ def count(texts: Any, recipe: Recipe, threads: int | None = None) -> Counts:
 
 def tally(texts: Any, recipe: Recipe, threads: int | None = None) -> tuple[Statistics, Tally]:
     """The statistics, and the counts in a form that can still be pruned and weighed."""
-    texts, lanes = as_texts(texts), list[Lane]()
+    lanes: list[Lane] = []
     blocks = _run(texts, recipe, lanes, lambda lane, batch: lane.count(lane.read(batch)), threads)
-    statistics = _join(lanes, len(texts), threads)
+    statistics = _join(lanes, sum(len(block.sizes) for block in blocks), threads)
     return statistics, Tally(blocks, len(statistics.terms), True, threads)
 
 
 def gather(texts: Any, recipe: Recipe, threads: int | None = None) -> Statistics:
     """The statistics alone, in memory that does not grow with the number of texts."""
-    texts, lanes = as_texts(texts), list[Lane]()
+    lanes: list[Lane] = []
     rows = _run(
         texts, recipe, lanes, lambda lane, part: len(lane.count(lane.read(part)).sizes), threads
     )
@@ -69,7 +75,7 @@ def sequences(texts: Any, recipe: Recipe, threads: int | None = None) -> Sequenc
         lane.count(stream)
         return lane, stream
 
-    streams = _run(as_texts(texts), recipe, lanes, read, threads)
+    streams = _run(texts, recipe, lanes, read, threads)
     terms = _join(lanes, 0, threads).terms
     ids = [lane.columns[stream.numbers] for lane, stream in streams]
     lengths = [np.diff(stream.offsets) for _, stream in streams]
@@ -96,8 +102,8 @@ class Counter:
         dtype: DTypeLike = np.int32,
         threads: int | None = None,
     ) -> Rows:
-        texts = as_texts(texts)
-        if texts.is_one_batch():
+        texts = texts if isinstance(texts, Parts) else as_texts(texts)
+        if isinstance(texts, Texts) and texts.is_one_batch():
             lane = _draw(self._idle, self.recipe)
             blocks = [lane.count(lane.read(texts), tally=False)]
             self._find_columns(lane)
@@ -131,7 +137,7 @@ def _draw(idle: list[Lane], recipe: Recipe) -> Lane:
 
 
 def _run(
-    texts: Texts,
+    texts: Any,
     recipe: Recipe,
     lanes: list[Lane],
     work: Callable[[Lane, Texts], Result],
@@ -146,9 +152,15 @@ def _run(
         advance(len(batch))
         return result
 
-    with progress.task("Counting", len(texts)) as advance:
-        # A user's function may not be thread-safe, and would hold the GIL anyway.
-        return parallel_map(work_in_a_lane, texts.batches(), 1 if recipe.tokenizer else threads)
+    texts = texts if isinstance(texts, Parts) else as_texts(texts)
+    parts, total = (texts.parts, None) if isinstance(texts, Parts) else ([texts], len(texts))
+    # A user's function may not be thread-safe, and would hold the GIL anyway.
+    threads = 1 if recipe.tokenizer else threads
+    results: list[Result] = []
+    with progress.task("Counting", total) as advance:
+        for part in parts:
+            results += parallel_map(work_in_a_lane, part.batches(), threads)
+    return results
 
 
 def _join(lanes: list[Lane], documents: int, threads: int | None) -> Statistics:

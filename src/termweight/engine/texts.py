@@ -80,10 +80,10 @@ class ListTexts(Texts):
         return _as_text(self._items[row], self._first_row + row)
 
     def take(self, rows: ArrayLike) -> Texts:
-        return type(self)([self._items[row] for row in np.asarray(rows).tolist()])
+        return self._part([self._items[row] for row in np.asarray(rows).tolist()], 0)
 
     def head(self, rows: int) -> Texts:
-        return type(self)(self._items[:rows])
+        return self._part(self._items[:rows], 0)
 
     def tolist(self) -> list[str]:
         return [item if type(item) is str else self[row] for row, item in enumerate(self._items)]
@@ -105,7 +105,7 @@ class ListTexts(Texts):
                 size = sum(len(item) for item in items if hasattr(item, "__len__"))
             if size <= 2 * BATCH_BYTES or len(items) == 1:
                 check_document_size(size, self._first_row + start)
-                yield self if len(items) == len(self._items) else type(self)(items, start)
+                yield self if len(items) == len(self._items) else self._part(items, start)
                 start += len(items)
             rows = min(max(len(items) * BATCH_BYTES // (size + 1), 1), BATCH_DOCUMENTS)
 
@@ -114,6 +114,9 @@ class ListTexts(Texts):
             return Spans.of(self._items)
         except TypeError:
             return Spans.of(self.tolist())
+
+    def _part(self, items: Sequence[Any], first_row: int) -> Texts:
+        return type(self)(items, first_row)
 
 
 class TokenTexts(ListTexts):
