@@ -116,7 +116,9 @@ def test_containers(container):
     assert_same(mine.transform(container(TEXTS)), expected)
 
 
-@pytest.mark.parametrize("bad", [["tea", np.nan], pd.Series(["tea", None]), ["tea", None], ["a", 7]])
+@pytest.mark.parametrize(
+    "bad", [["tea", np.nan], pd.Series(["tea", None]), ["tea", None], ["a", 7]]
+)
 def test_missing_documents_are_refused(bad):
     with pytest.raises(ValueError, match="invalid document"):
         ours.TfidfVectorizer().fit(bad)

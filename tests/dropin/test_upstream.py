@@ -18,8 +18,8 @@ class Swap:
         text.CountVectorizer, text.TfidfVectorizer = originals
         assert test_text.TfidfVectorizer is TfidfVectorizer
 
-arguments = ["-q", "-p", "no:cacheprovider", "--pyargs", "sklearn.feature_extraction.tests.test_text"]
-sys.exit(pytest.main(arguments, plugins=[Swap()]))
+module = "sklearn.feature_extraction.tests.test_text"
+sys.exit(pytest.main(["-q", "-p", "no:cacheprovider", "--pyargs", module], plugins=[Swap()]))
 """
 
 

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache
 from typing import Any

@@ -51,7 +51,9 @@ class CountVectorizer(text.CountVectorizer):
     def vocabulary_(self) -> dict[Any, int]:
         """The column of each term. It is built when first read."""
         if "_vocabulary" not in vars(self):
-            raise NotFittedError(f"{type(self).__name__} has no attribute 'vocabulary_' until fitted.")
+            raise NotFittedError(
+                f"{type(self).__name__} has no attribute 'vocabulary_' until fitted."
+            )
         return self._vocabulary.mapping()
 
     @vocabulary_.setter
@@ -115,7 +117,9 @@ class CountVectorizer(text.CountVectorizer):
         ranked = Statistics(seen.terms, seen.df, seen.df, seen.documents) if self.binary else seen
         columns = ranked.within(low, high, self.max_features)
         if not len(columns):
-            raise ValueError("After pruning, no terms remain. Try a lower min_df or a higher max_df.")
+            raise ValueError(
+                "After pruning, no terms remain. Try a lower min_df or a higher max_df."
+            )
         return columns
 
     def _transform(self, counter: Counter, documents: Any, convert: Convert, dtype: Any) -> Any:
@@ -128,7 +132,9 @@ class CountVectorizer(text.CountVectorizer):
     def _cache(self) -> dict[str, Any]:
         """What was derived from the options as they now stand."""
         derived = vars(self).get("_derived")
-        if derived is None or (type(self.stop_words) is list and derived["stop"] != self.stop_words):
+        if derived is None or (
+            type(self.stop_words) is list and derived["stop"] != self.stop_words
+        ):
             stop = list(self.stop_words) if type(self.stop_words) is list else None
             derived = self._derived = {"stop": stop}
         return derived

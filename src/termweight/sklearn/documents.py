@@ -6,8 +6,6 @@ from itertools import chain, islice
 from operator import length_hint
 from typing import Any
 
-import numpy as np
-
 from termweight.analysis.sklearn_rules import SklearnAnalyzer
 from termweight.engine.counting import Parts
 from termweight.engine.texts import ListTexts, Texts, TokenTexts, as_texts
@@ -58,11 +56,17 @@ class Route:
             raise ValueError("Iterable over raw text documents expected, string object received.")
         if self._analyze:
             return self._tokenized(map(self._analyze, documents))
-        if self._in_memory and not self._preprocess and (whole := self._held(documents)) is not None:
+        if (
+            self._in_memory
+            and not self._preprocess
+            and (whole := self._held(documents)) is not None
+        ):
             return whole
         decoded = map(self._decode, documents)
         prepared = map(self._preprocess, decoded) if self._preprocess else decoded
-        return Parts(_StrictTexts(part, self._decode) for part in _parts(prepared, _PART_CHARACTERS))
+        return Parts(
+            _StrictTexts(part, self._decode) for part in _parts(prepared, _PART_CHARACTERS)
+        )
 
     def _held(self, documents: Any) -> Texts | None:
         if isinstance(documents, list | tuple):
@@ -72,7 +76,9 @@ class Route:
         # A pandas or Polars Series of strings is read in place, unless some are missing.
         if str(documents.dtype).lower().startswith("str") and not _has_missing(documents):
             return as_texts(documents)
-        return _StrictTexts(documents.tolist() if hasattr(documents, "tolist") else list(documents), self._decode)
+        return _StrictTexts(
+            documents.tolist() if hasattr(documents, "tolist") else list(documents), self._decode
+        )
 
     def _tokenized(self, analysed: Iterator[Any]) -> Texts | Parts:
         lists = (features if type(features) is list else list(features) for features in analysed)
@@ -106,7 +112,9 @@ class _StrictTexts(ListTexts):
 
 
 def _has_missing(series: Any) -> bool:
-    return bool(series.null_count() if hasattr(series, "null_count") else getattr(series, "hasnans", True))
+    return bool(
+        series.null_count() if hasattr(series, "null_count") else getattr(series, "hasnans", True)
+    )
 
 
 def _parts(items: Iterable[Any], size: int) -> Iterator[list[Any]]:

@@ -1,0 +1,8 @@
+import pytest
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    """Makes a few short texts take the path of a large corpus: many batches, several threads."""
+    monkeypatch.setattr("termweight.engine.texts.BATCH_BYTES", 100)
+    monkeypatch.setenv("TERMWEIGHT_THREADS", "3")
