@@ -62,13 +62,13 @@ def document_frequency(excerpt: Excerpt) -> Section:
             Figure(decimal(df / documents, 2), f"{df}/{documents}"),
             _found_in(excerpt, number),
         ]
-        for number, (term, df) in enumerate(zip(excerpt.terms, excerpt.df, strict=True))
+        for number, (term, df) in enumerate(zip(excerpt.names, excerpt.df, strict=True))
     ]
     return Section(
         "Document frequency (df)",
         [
-            "df is the number of documents that contain the term, however often. The number of "
-            f"all documents is N = {documents}.",
+            f"N = {documents} is the number of documents, and df is the number of them that "
+            "contain the term, however often.",
             Grid(["term", "df", "df/N", "found in"], rows),
         ],
     )
@@ -81,7 +81,7 @@ def inverse_frequency(working: Working) -> Section:
     if scheme.idf == "none":
         return Section(title, ["This scheme treats rare and common terms alike.", formula])
     header = ["term", "IDF"]
-    rows: list[list[Cell]] = [[term, working.idf_figure(n)] for n, term in enumerate(excerpt.terms)]
+    rows: list[list[Cell]] = [[term, working.idf_figure(n)] for n, term in enumerate(excerpt.names)]
     if scheme.idf == "plain":
         header.insert(1, "N/df")
         documents = len(excerpt.counts)

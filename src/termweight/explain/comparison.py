@@ -33,6 +33,8 @@ def comparison(first: Working, second: Working) -> Section:
         parting = next((cells for cells in differences.values() if cells.any()), True)
         blocks += _example(both, names, parting & (first.excerpt.table > 0))
         blocks += _side_by_side(both, names)
+    if caveat := second.scheme.caveat:
+        blocks.append(caveat)
     return Section(title, blocks)
 
 
@@ -67,7 +69,7 @@ def _verdict(first: Working, second: Working, parting: list[str]) -> str:
     if later:
         verdict += f" They also differ in {listed([_STEPS[part] for part in later])}."
     if not _differs(first.weights, second.weights).any():
-        verdict += " The final weights shown here are the same all the same."
+        verdict += " The difference cancels out: the final weights shown here are equal."
     return verdict
 
 
@@ -100,7 +102,7 @@ def _side_by_side(both: tuple[Working, ...], names: list[str]) -> list[Block]:
     rows: list[list[Cell]] = [
         [
             excerpt.labels[document],
-            excerpt.terms[term],
+            excerpt.names[term],
             *(Figure(decimal(working.weights[document, term])) for working in both),
         ]
         for document, term in cells[:_MOST_ROWS]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight.explain.page import Block, Cell, Figure, Grid, Section
-from termweight.explain.phrasing import decimal, listed, quoted
+from termweight.explain.phrasing import decimal, listed, quoted, visible
 from termweight.explain.question import Question
 from termweight.explain.working import Working
 
@@ -22,7 +22,8 @@ def heaviest_terms(working: Working) -> Section:
     for label, present, row in zip(excerpt.labels, columns, weights, strict=True):
         order = np.argsort(-row, kind="stable")[: np.count_nonzero(row > 0)]
         top = [
-            f"{excerpt.counts.terms[present[n]]} ({decimal(row[n])})" for n in order[:_TOP_TERMS]
+            f"{visible(excerpt.counts.terms[present[n]])} ({decimal(row[n])})"
+            for n in order[:_TOP_TERMS]
         ]
         if len(order) > _TOP_TERMS:
             tied = np.count_nonzero(row[order[_TOP_TERMS:]] == row[order[_TOP_TERMS - 1]])
@@ -47,7 +48,10 @@ def relevance(working: Working, question: Question) -> Section:
         blocks.insert(0, "A document's relevance is the sum of the weights of these terms.")
     if len(scores) > 1 and scores.max() > 0:
         best = [excerpt.labels[n] for n in np.flatnonzero(scores >= scores.max() * (1 - _SAME))]
-        blocks.append(f"{asked} is most relevant to {listed(best)}{', equally' * (len(best) > 1)}.")
+        if len(best) < len(scores):
+            blocks.append(f"{asked} is most relevant to {listed(best)}.")
+        else:
+            blocks.append(f"{asked} is equally relevant to each of these documents.")
     return Section(f"How relevant is {asked}?", [*blocks, *_remarks(working)])
 
 

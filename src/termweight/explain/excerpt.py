@@ -11,6 +11,7 @@ from termweight.collection import Collection
 from termweight.engine.counting import sequences
 from termweight.engine.counts import Counts, Rows
 from termweight.engine.strings import Strings
+from termweight.explain.phrasing import visible
 from termweight.weighting.weigher import Weigher
 
 # An exercise of this size is shown whole.
@@ -20,7 +21,7 @@ _ALL_TERMS = 60
 _SOME_DOCUMENTS = 4
 _HEAVY_TERMS = 16
 _COMMON_TERMS = 3
-_LONGEST_LABEL = 24
+_LONGEST_LABEL = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +35,15 @@ class Excerpt:
 
     @cached_property
     def labels(self) -> list[str]:
-        return [self.label(row) for row in self.rows]
+        """What to call the documents: their ids, shortened unless that makes two alike."""
+        ids = [str(self.collection.ids[row]) for row in self.rows]
+        labels = list(map(_label, ids))
+        return labels if len(set(labels)) == len(ids) else ids
 
-    def label(self, row: int) -> str:
-        """What to call a document."""
-        name = str(self.collection.ids[row])
-        if len(name) > _LONGEST_LABEL:
-            return f"{name[: _LONGEST_LABEL // 2]}…{name[-_LONGEST_LABEL // 2 :]}"
-        return f"doc {name}" if name.isdecimal() else name
+    @cached_property
+    def names(self) -> list[str]:
+        """The terms as a table shows them."""
+        return list(map(visible, self.terms))
 
     @cached_property
     def columns(self) -> NDArray[np.int32]:
@@ -51,7 +53,7 @@ class Excerpt:
     @cached_property
     def documents(self) -> Rows:
         """The counts of the shown documents, with all of their terms."""
-        return rows_of(self.counts, self.rows)
+        return _rows_of(self.counts, self.rows)
 
     def each_document(self, values: NDArray[np.number]) -> list[NDArray[np.number]]:
         """`values`, one for each entry of `documents`, cut into documents."""
@@ -118,7 +120,13 @@ def choose_excerpt(
     return Excerpt(collection, counts, rows, terms)
 
 
-def rows_of(counts: Counts, rows: Sequence[int]) -> Rows:
+def _label(name: str) -> str:
+    if len(name) > _LONGEST_LABEL:
+        return f"{name[: _LONGEST_LABEL // 2]}…{name[-_LONGEST_LABEL // 2 :]}"
+    return f"doc {name}" if name.isdecimal() else name
+
+
+def _rows_of(counts: Counts, rows: Sequence[int]) -> Rows:
     spans = [np.arange(counts.indptr[row], counts.indptr[row + 1]) for row in rows]
     entries = np.concatenate(spans)
     indptr = np.cumsum([0, *map(len, spans)], dtype=np.int64)
@@ -137,7 +145,7 @@ def _most_relevant(counts: Counts, weigher: Weigher, terms: list[str]) -> list[i
 
 
 def _telling_columns(counts: Counts, weigher: Weigher, rows: list[int]) -> NDArray[np.int32]:
-    documents = rows_of(counts, rows)
+    documents = _rows_of(counts, rows)
     present = np.unique(documents.indices)
     if len(present) <= _ALL_TERMS:
         return present

@@ -1,8 +1,10 @@
 """Numbers and lists as a worked solution writes them."""
 
 import math
+import re
 from collections.abc import Sequence
 
+_EDGE_SPACE = re.compile("^ | $")
 _MOST_LISTED = 6
 _LONGEST_QUOTE = 60
 
@@ -12,7 +14,9 @@ def decimal(value: float, places: int = 6) -> str:
     if value == 0:
         return "0"
     places = max(places, 1 - math.floor(math.log10(abs(value))))
-    digits = f"{math.nextafter(abs(value), math.inf):.{places}f}".rstrip("0").rstrip(".")
+    digits = f"{math.nextafter(abs(value), math.inf):.{places}f}"
+    if math.isclose(float(digits), abs(value), rel_tol=1e-12):  # Exact, so 0.5 and not 0.500000.
+        digits = digits.rstrip("0").rstrip(".")
     return f"-{digits}" if value < 0 else digits
 
 
@@ -23,6 +27,11 @@ def operand(value: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def visible(term: str) -> str:
+    """A term with any space at its edges drawn, as character n-grams have."""
+    return _EDGE_SPACE.sub("␣", term)
 
 
 def quoted(term: str) -> str:

@@ -9,20 +9,22 @@ from termweight.analysis.analyzer import Analyzer
 from termweight.engine.texts import Texts, as_texts
 from termweight.explain.excerpt import Excerpt
 from termweight.explain.page import Block, Cell, Figure, Grid, Histogram, Section
-from termweight.explain.phrasing import counted
+from termweight.explain.phrasing import counted, visible
 
-_MOST_CHARACTERS = 240
+_MOST_CHARACTERS = 320
 _MOST_TOKENS = 60
+_SAMPLE_DOCUMENTS = 4
 
 
 def prepared_documents(excerpt: Excerpt) -> Section:
-    texts = excerpt.collection.texts.take(excerpt.rows)
+    shown = len(excerpt.rows) if excerpt.has_all_documents else _SAMPLE_DOCUMENTS
+    texts = excerpt.collection.texts.take(excerpt.rows[:shown])
     originals = [texts[number] for number in range(len(texts))]
     openings = list(map(_opening, originals))
     analyzer = excerpt.collection.analyzer_for("weights")
     steps = list(_steps(analyzer, texts if texts.tokenized else as_texts(openings)))
     blocks: list[Block] = ["Each document is turned into a list of terms, one step at a time."]
-    for number, label in enumerate(excerpt.labels):
+    for number, label in enumerate(excerpt.labels[:shown]):
         ending = " …" if openings[number] != originals[number] else ""
         rows = [["as written", openings[number] + ending if originals[number] else "(empty)"]]
         rows += [[name, _joined(tokens[number], ending)] for name, tokens in steps]
@@ -38,7 +40,7 @@ def dictionary(excerpt: Excerpt) -> Section:
         [
             f"The dictionary lists each term once, however often it occurs. It has {size}. "
             f"{which}, in order of first appearance:",
-            ", ".join(excerpt.terms),
+            ", ".join(excerpt.names),
         ],
     )
 
@@ -50,7 +52,7 @@ def histogram(excerpt: Excerpt) -> Section:
         "Draw the histogram",
         [
             "Count each term over all the documents, and sort from the commonest to the rarest.",
-            Histogram([(excerpt.terms[term], int(totals[term])) for term in order]),
+            Histogram([(excerpt.names[term], int(totals[term])) for term in order]),
         ],
     )
 
@@ -76,10 +78,10 @@ def count_table(excerpt: Excerpt) -> Section:
 
 def cell_grid(excerpt: Excerpt, cell: Callable[[int, int], Cell]) -> Grid:
     """A table of `cell(document, term)`, with the longer side running down the page."""
-    documents, terms = list(enumerate(excerpt.labels)), list(enumerate(excerpt.terms))
+    documents, terms = list(enumerate(excerpt.labels)), list(enumerate(excerpt.names))
     if _lists_documents(excerpt):
         rows = [[label, *(cell(d, t) for t, _ in terms)] for d, label in documents]
-        return Grid(["document", *excerpt.terms], rows)
+        return Grid(["document", *excerpt.names], rows)
     rows = [[term, *(cell(d, t) for d, _ in documents)] for t, term in terms]
     return Grid(["term", *excerpt.labels], rows)
 
@@ -111,7 +113,7 @@ def _opening(text: str) -> str:
 def _joined(tokens: list[str], ending: str) -> str:
     shown = tokens[:_MOST_TOKENS]
     if any(" " in token for token in shown):
-        joined = " ".join(f"[{token}]" for token in shown)
+        joined = " ".join(f"[{visible(token)}]" for token in shown)
     else:
         joined = " ".join(shown)
     return (joined + (" …" if len(shown) < len(tokens) else ending)) or "(no terms)"

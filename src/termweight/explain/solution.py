@@ -13,7 +13,6 @@ from termweight.explain.phrasing import counted, quoted
 from termweight.explain.question import Question, pose
 from termweight.explain.working import Working
 from termweight.output.table import Table
-from termweight.weighting.presets import PRESETS
 from termweight.weighting.scheme import Scheme
 from termweight.weighting.weigher import Weigher
 
@@ -46,7 +45,7 @@ def explain(
     if excerpt.terms:
         steps += _steps(workings, question)
     numbered = [Section(f"{n}. {step.title}", step.blocks) for n, step in enumerate(steps, 1)]
-    opening = _opening(excerpt, schemes, question, len(found.terms) - len(counts.terms))
+    opening = _opening(excerpt, schemes[0], question, len(found.terms) - len(counts.terms))
     return Explanation([opening, *numbered], _numbers(workings[0]))
 
 
@@ -70,10 +69,8 @@ def _steps(workings: list[Working], question: Question | None) -> list[Section]:
     return steps + [comparison(working, other) for other in workings[1:]]
 
 
-def _opening(
-    excerpt: Excerpt, schemes: list[Scheme], question: Question | None, pruned: int
-) -> Section:
-    scheme, counts = schemes[0], excerpt.counts
+def _opening(excerpt: Excerpt, scheme: Scheme, question: Question | None, pruned: int) -> Section:
+    counts = excerpt.counts
     analysis = excerpt.collection.analyzer_for("weights").describe()
     blocks: list[Block] = [
         f"The corpus has {counted(len(counts), 'document')} and "
@@ -83,8 +80,8 @@ def _opening(
         f"{arithmetic.logarithm(scheme)} " * scheme.has_logarithm
         + "Decimals are rounded to be read; the arithmetic uses every digit.",
     ]
-    names = dict.fromkeys(each.name for each in schemes)
-    blocks += filter(None, (PRESETS[name].caveat for name in names if name in PRESETS))
+    if scheme.caveat:
+        blocks.append(scheme.caveat)
     if pruned:
         blocks.append(
             f"min_df and max_df remove {counted(pruned, 'term')} after preparation. They count "

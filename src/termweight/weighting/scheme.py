@@ -107,6 +107,11 @@ class Scheme:
         return product if self.norm == "none" else f"{product} / {_bracketed(self.written('norm'))}"
 
     @property
+    def caveat(self) -> str:
+        """Why the tool that this preset follows can still give other numbers, if it can."""
+        return PRESETS[self.name].caveat if self.name in PRESETS else ""
+
+    @property
     def has_logarithm(self) -> bool:
         return "{log}" in TF_FORMULAS[self.tf] + IDF_FORMULAS[self.idf]
 
