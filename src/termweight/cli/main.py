@@ -19,6 +19,8 @@ library inside its function, so that --help stays quick. Any other option that n
 type INPUT_FILE or OUTPUT_FILE of cli/paths.py, so that no output overwrites an input.
 """
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -117,4 +119,10 @@ def main() -> NoReturn:
     # Results are UTF-8 in any locale, and a request to stop leaves no temporary file behind.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # Loading Numba makes many objects that last to the end. Searching them for garbage, then
+    # and at exit, would take a quarter of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # OpenBLAS's threads would spin for a tenth of a second after each import, beside ours.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     cli.main(prog_name="termweight")

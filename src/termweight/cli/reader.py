@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
+
+import click
 
 from termweight.cli import console, paths
 from termweight.errors import TermweightError
+from termweight.parallel import thread_count
 
 if TYPE_CHECKING:
     from termweight.analysis.analyzer import Analyzer
     from termweight.corpus import Corpus
     from termweight.reading import Documents, Stream
     from termweight.reading.sources import Inputs
+
+_LARGE_BYTES = 4 << 20
 
 
 class Reader:
@@ -26,7 +35,8 @@ class Reader:
     def stream(self, inputs: Inputs, **changes: Any) -> Stream:
         from termweight.reading import Stream
 
-        stream = Stream(inputs, **self.options | changes)
+        processes = thread_count(click.get_current_context().params.get("threads"))
+        stream = Stream(inputs, processes=processes, **self.options | changes)
         paths.will_read("-" if source.piped else source.path for source in stream.sources)
         console.mention(lambda: stream.summary)
         return stream
@@ -41,4 +51,23 @@ class Reader:
     ) -> Corpus:
         from termweight.corpus import Corpus
 
-        return Corpus.read(self.stream(inputs, **changes), analyzer=analyzer, threads=threads)
+        stream = self.stream(inputs, **changes)
+        with _loading_kernels() if stream.size > _LARGE_BYTES else nullcontext():
+            return Corpus.read(stream, analyzer=analyzer, threads=threads)
+
+
+@contextmanager
+def _loading_kernels() -> Iterator[None]:
+    """Numba takes a third of a second to load its first kernel. That is spent while Arrow reads."""
+    from termweight.analysis.analyzer import Analyzer
+
+    interval = sys.getswitchinterval()
+    # Or the reader would wait 5 ms for the interpreter after each of its calls to Arrow.
+    sys.setswitchinterval(1e-4)
+    loader = threading.Thread(target=Analyzer(), args=["warm"], daemon=True)
+    loader.start()
+    try:
+        yield
+        loader.join()
+    finally:
+        sys.setswitchinterval(interval)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from termweight import arrow
 from termweight.output.formats import MATRIX_FORMATS, format_of, label_paths
 from termweight.output.table import Table
+from termweight.output.write_behind import WriteBehind
 from termweight.storage.atomic import replacing
 
 # The data, indices and indptr of a CSR matrix. Without SciPy, .npz is written sooner.
@@ -49,7 +50,7 @@ def _write_npz(rows: CsrArrays, labels: dict[str, pa.Array], path: Path) -> None
         "indices": indices.astype(index_type, copy=False),
         "data": data,
     }
-    with path.open("wb") as file, zipfile.ZipFile(file, "w") as archive:
+    with WriteBehind(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, values in numbers.items():
             _add_numbers(archive, name, values)
         for name, column in labels.items():

@@ -111,7 +111,8 @@ class DelimitedFile(RowFile):
                 pyarrow.csv.ParseOptions(
                     delimiter=self._dialect.delimiter,
                     quote_char=self._dialect.quoted and '"',
-                    newlines_in_values=True,
+                    # Arrow needs this only to find the end of a row, and takes time over it.
+                    newlines_in_values=data[end - 1] not in b"\r\n",
                 ),
                 pyarrow.csv.ConvertOptions(default_column_type=arrow.TEXT, check_utf8=False),
             )

@@ -25,7 +25,7 @@ class Report:
         """Records a file of a folder that could not be read. The rest go on."""
         self.skipped["unreadable"] += 1
         self.problems.append(str(error))
-        warnings.warn(f"Skipped {error}", stacklevel=2)
+        warn_of(str(error))
 
     def add(self, other: "Report") -> None:
         """Takes in the report on another piece of the same input."""
@@ -47,6 +47,10 @@ class Report:
     def skipped_text(self) -> str:
         counts = (plural(count, f"{why} file") for why, count in sorted(self.skipped.items()))
         return f"skipped {', '.join(counts)}"
+
+
+def warn_of(problem: str) -> None:
+    warnings.warn(f"Skipped {problem}", stacklevel=2)
 
 
 def plural(count: int, noun: str) -> str:

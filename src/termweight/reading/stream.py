@@ -16,7 +16,10 @@ from termweight.reading.report import Report
 from termweight.reading.sources import Inputs, Source, find_sources, keep_names_apart
 
 _PIECE_BYTES = 64 << 20
+_LOCAL_PIECE_BYTES = 2 << 20
 _MOST_FILES_IN_A_PIECE = 500
+# In small text files: about as many as are read while a process starts.
+_EFFORT_FOR_A_PROCESS = 2000
 # Below this, a file split into lines shares a batch with its neighbours.
 _STREAMED_BYTES = 1 << 20
 
@@ -30,15 +33,24 @@ class Stream:
     To feed an index, give `indexed`: the `files` of all the earlier input, or {} at first. Then a
     text file is one document, numbered ids start with the file's name, and a name is never taken
     from another file.
+
+    A large folder is read by that many `processes`. As always with `multiprocessing`, the main
+    module must then be safe to import.
     """
 
     def __init__(
-        self, inputs: Inputs, *, indexed: Mapping[str, str] | None = None, **options: Any
+        self,
+        inputs: Inputs,
+        *,
+        indexed: Mapping[str, str] | None = None,
+        processes: int = 1,
+        **options: Any,
     ) -> None:
         known = [field.name for field in fields(ReadOptions)]
         for name in options.keys() - known:
             raise unknown_choice("reading option", name, known)
         self.options = ReadOptions(**options)
+        self._processes = processes
         self._search_report = Report()
         self.sources = find_sources(inputs, self._search_report)
         self._shown = inputs if isinstance(inputs, str) else "the input"
@@ -76,8 +88,10 @@ class Stream:
         # A lone file's share done is unknown, since its text is not as large as the file.
         total = self.size if len(self.sources) > 1 else None
         with progress.task("Reading", total) as advance:
-            for piece in self._whole_pieces(_PIECE_BYTES):
-                yield from piece.batches(self.report)
+            for piece, batches in self._pieces_read():
+                for batch in batches:
+                    yield batch
+                    advance(0)
                 advance(sum(source.size for source in piece.sources))
         self.check_not_empty(self.report)
 
@@ -99,6 +113,18 @@ class Stream:
             f"There are no documents in {shown}{skipped}: it is empty. "
             "Check the path, and that it was saved or exported in full."
         )
+
+    def _pieces_read(self) -> Iterator[tuple[Piece, Iterable[Batch]]]:
+        pieces = self._whole_pieces(_LOCAL_PIECE_BYTES)
+        whole = [source for source in self.sources if self._kind(source) is WholeFiles]
+        processes = min(
+            self._processes, sum(map(_effort, whole)) // _EFFORT_FOR_A_PROCESS, len(whole)
+        )
+        if processes < 2:
+            return ((piece, piece.batches(self.report)) for piece in pieces)
+        from termweight.reading.processes import read_in_processes
+
+        return read_in_processes(pieces, self.report, processes)
 
     def _whole_pieces(self, size: int) -> Iterator[Piece]:
         small: list[Source] = []
@@ -144,6 +170,11 @@ class Stream:
                 return table
         self._search_report.note("plain text with no such column")
         return source
+
+
+def _effort(source: Source) -> int:
+    """Roughly how many small text files take as long to read."""
+    return {"pdf": 500, "docx": 50, "html": 5}.get(source.format, 1)
 
 
 def _is_list(source: Source) -> bool:

@@ -3,7 +3,6 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
 
 import pyarrow as pa
 
@@ -17,7 +16,7 @@ CHUNK_BYTES = 4 << 20
 def chunks(source: Source, size: int, start: int = 0) -> Iterator[bytes]:
     """The bytes from `start` on, `size` at a time. Only a plain file can start past 0."""
     try:
-        with Path(source.path).open("rb", buffering=0) as file:
+        with io.FileIO(source.path) as file:
             file.seek(start)
             stream = pa.CompressedInputStream(file, "gzip") if source.compressed else file
             total = 0
