@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from termweight.collection import Collection
@@ -115,3 +115,38 @@ class Corpus(Collection):
         from termweight.explain.solution import explain
 
         return explain(self, term, doc, scheme, compare, min_df, max_df)
+
+    def search(
+        self,
+        query: str,
+        top: int = 10,
+        *,
+        scheme: Scheme | str = "bm25",
+        where: Mapping[str, Any] | None = None,
+        why: bool = False,
+    ) -> Table:
+        """The best documents that have a term of the query: query, rank, id, score and snippet.
+
+        Args:
+            where: For "id" or a column, the value or values that a hit may have.
+            why: In place of the snippet, give a row for each term that adds to a score.
+        """
+        from termweight.search.searcher import searcher_of
+
+        return searcher_of(self).search(query, top, scheme, where, why)
+
+    def search_many(
+        self,
+        queries: Any,
+        top: int = 10,
+        *,
+        scheme: Scheme | str = "bm25",
+        where: Mapping[str, Any] | None = None,
+        why: bool = False,
+        threads: int | None = None,
+    ) -> Table:
+        """The hits of many queries in one table. With a dict, its keys fill the query column."""
+        from termweight.search.searcher import searcher_of
+
+        threads = self.threads if threads is None else threads
+        return searcher_of(self).search_many(queries, top, scheme, where, why, threads)

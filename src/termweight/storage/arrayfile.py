@@ -28,6 +28,7 @@ from termweight.storage.atomic import replacing
 MAGIC = b"\x89TWGHT\r\n"
 _PREFIX = struct.Struct("<8sQQ")
 _ALIGNMENT = 64
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _DTYPES = {"|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f4", "<f8"}
 
 
@@ -36,23 +37,28 @@ def write(
     kind: str,
     version: int,
     metadata: Mapping[str, Any],
-    arrays: Mapping[str, NDArray[Any]],
+    arrays: Mapping[str, NDArray[Any] | list[NDArray[Any]]],
 ) -> int:
     """Writes the file whole or not at all, and returns a checksum that identifies its contents.
 
-    Equal arguments give equal bytes.
+    A list of arrays is stored as their concatenation. Equal arguments give equal bytes.
     """
     entries, pieces = [], []
-    for name, array in sorted(arrays.items()):
-        if array.dtype.str not in _DTYPES:
-            raise TypeError(f"The array {name!r} has the type {array.dtype}, which is not stored.")
-        content = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
-        padding = bytes(-array.nbytes % _ALIGNMENT)
-        digest = xxhash.xxh3_64(content)
-        digest.update(padding)
-        described = {"name": name, "dtype": array.dtype.str, "shape": array.shape}
-        entries.append(described | {"checksum": digest.hexdigest()})
-        pieces += [content, memoryview(padding)]
+    for name, given in sorted(arrays.items()):
+        parts = given if isinstance(given, list) else [given]
+        dtype = parts[0].dtype.str
+        if dtype not in _DTYPES:
+            raise TypeError(f"The array {name!r} has the type {dtype}, which is not stored.")
+        shape = (sum(map(len, parts)), *parts[0].shape[1:]) if len(parts) > 1 else parts[0].shape
+        content = [np.ascontiguousarray(part).reshape(-1).view(np.uint8).data for part in parts]
+        content.append(memoryview(bytes(-sum(map(len, content)) % _ALIGNMENT)))
+        digest = xxhash.xxh3_64()
+        for piece in content:
+            digest.update(piece)
+        entries.append(
+            {"name": name, "dtype": dtype, "shape": shape, "checksum": digest.hexdigest()}
+        )
+        pieces += content
     fields = {"kind": kind, "version": version, "metadata": dict(metadata), "arrays": entries}
     header = json.dumps(fields, sort_keys=True, separators=(",", ":")).encode()
     header += b" " * (-(_PREFIX.size + len(header)) % _ALIGNMENT)
@@ -61,6 +67,19 @@ def write(
         file.write(_PREFIX.pack(MAGIC, len(header), checksum) + header)
         file.writelines(pieces)
     return checksum
+
+
+def peek_checksum(path: str | os.PathLike[str]) -> int | None:
+    """The checksum that a file starts with, unverified; None if it is no such file."""
+    try:
+        descriptor = os.open(path, _READING)
+        try:
+            magic, _, checksum = _PREFIX.unpack(os.read(descriptor, _PREFIX.size))
+        finally:
+            os.close(descriptor)
+    except (OSError, struct.error):
+        return None
+    return checksum if magic == MAGIC else None
 
 
 class _Entry(NamedTuple):
@@ -83,6 +102,7 @@ class ArrayFile:
         self.path = Path(path)
         self.kind = kind
         self._content = self._load(mapped)
+        self.size = len(self._content)
         _, header_size, self.checksum = _PREFIX.unpack_from(self._content.data)
         header_end = _PREFIX.size + header_size
         if header_end > len(self._content):

@@ -1,0 +1,101 @@
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from termweight.cli import options, paths
+from termweight.cli.console import summarise
+from termweight.cli.destination import Output
+from termweight.cli.reader import Reader
+
+if TYPE_CHECKING:
+    from termweight import Analyzer
+
+index_argument = click.argument("folder", metavar="INDEX")
+
+
+@click.group(epilog=options.example("index add notes.idx examples/notes", "search notes.idx train"))
+def command() -> None:
+    """Keep a search index in a folder. Each edit happens whole or not at all."""
+
+
+@command.command(epilog=options.example("index add notes.idx examples/notes --prune"))
+@index_argument
+@options.inputs_argument
+@click.option("--prune", is_flag=True, help="Delete the documents of files that no longer exist.")
+@click.option("--no-store-text", is_flag=True, help="For a new index: no texts, so no snippets.")
+@options.input_options
+@options.analysis_options
+@options.threads_option
+def add(
+    folder: str,
+    inputs: tuple[str, ...],
+    prune: bool,
+    no_store_text: bool,
+    reader: Reader,
+    analyzer: Analyzer,
+    threads: int | None,
+) -> None:
+    """Add documents, creating INDEX if need be.
+
+    A file that was added before replaces its earlier self, and a row replaces the one with its id.
+    The analysis is fixed when the index is created.
+    """
+    from termweight.search.feeding import feed
+    from termweight.search.index import Index, absolute
+    from termweight.search.transaction import creating_or_editing
+
+    with creating_or_editing(absolute(folder), analyzer, not no_store_text, threads) as writer:
+        added, deleted = feed(writer, partial(reader.stream, inputs), prune)
+    index = Index.open(folder)
+    summarise(
+        index.analyzer.describe(),
+        f"{added:,} added, {deleted:,} replaced or deleted, {len(index):,} in the index",
+    )
+
+
+@command.command(epilog=options.example("index delete notes.idx trip.md soup.md"))
+@index_argument
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.option("--missing-ok", is_flag=True, help="Pass over ids that are not in the index.")
+def delete(folder: str, ids: tuple[str, ...], missing_ok: bool) -> None:
+    """Delete documents by id."""
+    from termweight.search.index import Index
+
+    index = Index.open(folder)
+    summarise(f"{index.delete(ids, missing_ok=missing_ok):,} deleted, {len(index):,} in the index")
+
+
+@command.command(epilog=options.example("index info notes.idx"))
+@index_argument
+@options.output_options()
+def info(folder: str, output: Output) -> None:
+    """Show the sizes and settings of an index."""
+    from termweight.search.index import Index
+
+    paths.will_read([folder])
+    output.write(Index.open(folder).info())
+
+
+@command.command(epilog=options.example("index check notes.idx"))
+@index_argument
+def check(folder: str) -> None:
+    """Read every file, and name each that is damaged."""
+    from termweight.search.checking import check_index
+    from termweight.search.index import absolute
+
+    check_index(absolute(folder))
+    click.echo("The index is sound.")
+
+
+@command.command(epilog=options.example("index compact notes.idx"))
+@index_argument
+def compact(folder: str) -> None:
+    """Erase deleted documents, and merge segments."""
+    from termweight.search.index import Index
+
+    index = Index.open(folder)
+    index.compact()
+    summarise(f"Compacted {len(index):,} documents")

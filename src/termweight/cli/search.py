@@ -1,0 +1,127 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from termweight.cli import options, paths
+from termweight.cli.console import summarise
+from termweight.cli.destination import Output
+from termweight.cli.reader import Reader
+from termweight.errors import TermweightError
+
+if TYPE_CHECKING:
+    from termweight import Analyzer, Corpus, Index, Scheme
+
+
+@click.command(
+    epilog=options.example(
+        'search examples/notes "night train"',
+        'search examples/reviews.csv "quiet room" --where year=2022 --why',
+        "search notes.idx --queries topics.tsv --top 1000 --format trec",
+    )
+)
+@click.argument("source")
+@click.argument("words", metavar="[QUERY]", nargs=-1)
+@click.option("--queries", metavar="FILE", help="Run a query for each line or row of this file.")
+@click.option("--top", type=click.IntRange(1), default=10, metavar="N", help="Hits a query: 10.")
+@click.option(
+    "--where",
+    "filters",
+    metavar="COLUMN=VALUE",
+    multiple=True,
+    help="Only documents with this value, or id. Repeat it for more values or columns.",
+)
+@click.option("--why", is_flag=True, help="Split each score into a line for each term.")
+@options.formula_options("bm25")
+@options.input_options
+@options.analysis_options
+@options.output_options("trec")
+@options.threads_option
+def command(
+    source: str,
+    words: tuple[str, ...],
+    queries: str | None,
+    top: int,
+    filters: tuple[str, ...],
+    why: bool,
+    scheme: Scheme | None,
+    reader: Reader,
+    analyzer: Analyzer,
+    output: Output,
+    threads: int | None,
+) -> None:
+    """Rank the documents of SOURCE for QUERY, which is plain text.
+
+    SOURCE is an index, or a file, a folder, a quoted pattern, or - for standard input.
+    """
+    if bool(words) == (queries is not None):
+        raise click.UsageError("Give either a QUERY or --queries FILE.")
+    if why and output.format == "trec":
+        raise click.UsageError("A TREC run has no room for --why. Choose another format.")
+    if len(words) > 1 and Path(source).is_file() and Path(words[0]).is_file():
+        raise click.UsageError(
+            f'SOURCE is one path, but {words[0]} is a file too. Put a pattern in quotes: "*.md".'
+        )
+    where = _conditions(filters)
+    asked: dict[str, str] | list[str] = [" ".join(words)]
+    if queries is not None:
+        asked = _read_queries(queries)
+    elif output.format == "trec":
+        asked = {"1": " ".join(words)}
+
+    documents, analysis = open_source(source, "search", reader, analyzer, threads)
+    hits = documents.search_many(asked, top, scheme=scheme or "bm25", where=where, why=why)
+    if output.format == "trec":
+        from termweight.search.trec import run_lines
+
+        output.write_chunks(run_lines(hits))
+    else:
+        output.write(hits)
+    summarise(analysis, f"scheme {scheme or 'bm25'}", "" if len(hits) else "no hits")
+
+
+def open_source(
+    source: str, job: str, reader: Reader, analyzer: Analyzer, threads: int | None
+) -> tuple[Corpus | Index, str]:
+    """The index at `source`, or else the documents read from it; and how they are analysed."""
+    from termweight.search.manifest import is_index
+
+    if not is_index(source):
+        corpus = reader.corpus(source, analyzer, threads)
+        return corpus, corpus.analyzer_for(job).describe()
+    from termweight.search.index import Index
+
+    if reader.options:
+        raise TermweightError(
+            f"--{next(iter(reader.options))} says how to read files, but {source} is an index. "
+            "Give it to `termweight index add`."
+        )
+    paths.will_read([source])
+    index = Index.open(source, threads=threads)
+    index.snapshot().require_analysis(analyzer)
+    return index, f"index of {len(index):,} documents; {index.analyzer.describe()}"
+
+
+def _conditions(filters: Sequence[str]) -> dict[str, list[str]] | None:
+    where: dict[str, list[str]] = {}
+    for given in filters:
+        column, equals, value = given.partition("=")
+        if not equals:
+            raise click.UsageError(f"--where takes COLUMN=VALUE, as in year=2020, not {given!r}.")
+        where.setdefault(column.strip().casefold(), []).append(value.strip())
+    return where or None
+
+
+def _read_queries(path: str) -> dict[str, str]:
+    """Each query by its id. A table gives one a row, and any other file one a line."""
+    from termweight.reading import Stream, read
+
+    stream = Stream(path)
+    if not stream.sources[0].is_table and stream.options.split is None:
+        stream = Stream(path, split="line")
+    paths.will_read([path])
+    queries = read(stream)
+    return dict(zip(queries.ids.to_pylist(), queries.texts.to_pylist(), strict=True))

@@ -1,0 +1,265 @@
+"""Exact top-k retrieval from weighted posting lists, by MaxScore over windows of documents.
+
+A query's terms are ordered by the most that each can add to a score. Once the last few together
+cannot reach the k-th best score, they admit no document and are only looked up for the documents
+that the others admit (Turtle and Flood, 1995). Scores add up in a window small enough to stay in
+the processor's cache, so nothing the size of the corpus is allocated or cleared.
+
+A score is always summed in that order of terms, so pruning never changes it, even by rounding.
+"""
+
+import numpy as np
+
+from termweight.kernels.arrays import (
+    Bools,
+    Float64s,
+    Int32s,
+    Int64s,
+    OutBytes,
+    OutFloat64s,
+    OutInt32s,
+    OutInt64s,
+    OutUInt32s,
+)
+from termweight.kernels.compile import helper, kernel
+from termweight.kernels.topk import cutoff, offer, sort_best_first
+from termweight.kernels.weigh import term_frequency, yardstick_for
+
+WINDOW = 8192
+# Each list's weight at this rank is kept, as a score that so many documents are sure to reach.
+FLOOR_RANK = 10
+# Reading a list beats bisecting it for each candidate while it is at most this many times longer.
+_READ_RATIO = 12
+# Bounds are loosened by this share of the largest possible score, far more than rounding can add.
+_SLACK = 1e-9
+_ONE = np.uint64(1)
+
+
+@kernel
+def weigh_lists(
+    wanted: Int32s,
+    offsets: Int64s,
+    documents: Int32s,
+    counts: Int32s,
+    sizes: Int32s,
+    idf: Float64s,
+    divisors: Float64s,
+    curve_table: Float64s,
+    curve: int,
+    scaling: int,
+    ln_base: float,
+    k1: float,
+    b: float,
+    mean_length: float,
+    weights: OutFloat64s,
+    peaks: OutFloat64s,
+    floors: OutFloat64s,
+) -> None:
+    """Fills the weights, peak and floor of each `wanted` term. `divisors` is empty for no norm."""
+    best, best_documents = np.empty(FLOOR_RANK), np.empty(FLOOR_RANK, np.int32)
+    for term in wanted:
+        peak, size = 0.0, 0
+        for entry in range(np.uint64(offsets[term]), np.uint64(offsets[term + 1])):
+            document = documents[entry]
+            at = 3 * document
+            yardstick = yardstick_for(
+                curve, scaling, ln_base, k1, b, mean_length, sizes[at], sizes[at + 1], sizes[at + 2]
+            )
+            tf = term_frequency(curve_table, curve, scaling, ln_base, counts[entry], yardstick)
+            weight = tf * idf[term]
+            if len(divisors) and divisors[document] != 0:
+                weight /= divisors[document]
+            weights[entry] = weight
+            peak = max(peak, abs(weight))
+            size = offer(best, best_documents, size, FLOOR_RANK, weight, document)
+        peaks[term], floors[term] = peak, cutoff(best, size, FLOOR_RANK, -np.inf)
+
+
+@helper
+def _bisect(documents: Int32s, start: np.uint64, end: np.uint64, target: int) -> np.uint64:
+    """The first entry whose document is not before `target`, found without branching on them."""
+    span = end - start
+    while span > _ONE:
+        half = span >> _ONE
+        start += half * np.uint64(documents[start + half - _ONE] < target)
+        span -= half
+    return start + np.uint64(span == _ONE and documents[start] < target)
+
+
+@helper
+def _gallop(documents: Int32s, start: np.uint64, end: np.uint64, target: int) -> np.uint64:
+    """Like `_bisect`, and quicker where the answer is near `start`."""
+    step = np.uint64(16)
+    while start + step < end and documents[start + step] < target:
+        start += step
+        step += step
+    return _bisect(documents, start, min(start + step, end), target)
+
+
+@helper
+def _admit(
+    documents: Int32s,
+    weights: Float64s,
+    entry: np.uint64,
+    end: np.uint64,
+    factor: float,
+    base: int,
+    sums: OutFloat64s,
+    seen: OutBytes,
+    slots: OutUInt32s,
+    found: np.uint64,
+) -> tuple[np.uint64, np.uint64]:
+    """Adds a list's part of the window to `sums`, and appends the slots that are new to `slots`."""
+    while entry < end:
+        slot = np.uint64(documents[entry] - base)
+        if slot >= np.uint64(WINDOW):
+            break
+        known = seen[slot]
+        # Multiplying by 0 drops what an earlier window left here, with no branch to mispredict.
+        sums[slot] = sums[slot] * known + factor * weights[entry]
+        slots[found], seen[slot] = slot, 1
+        found += np.uint64(known ^ 1)
+        entry += _ONE
+    return entry, found
+
+
+@helper
+def _top_up(
+    documents: Int32s,
+    weights: Float64s,
+    start: np.uint64,
+    end: np.uint64,
+    factor: float,
+    base: int,
+    sums: OutFloat64s,
+    slots: OutUInt32s,
+    found: np.uint64,
+) -> None:
+    """Adds the entries from `start` to `end`, all in the window, to the candidates' sums."""
+    if end - start <= np.uint64(_READ_RATIO) * found:
+        for entry in range(start, end):
+            sums[np.uint64(documents[entry] - base)] += factor * weights[entry]
+        return
+    for candidate in range(found):
+        document = base + slots[candidate]
+        near = _bisect(documents, start, end - _ONE, document)
+        sums[slots[candidate]] += factor * weights[near] * (documents[near] == document)
+
+
+@helper
+def _keep_reaching(
+    needed: float, sums: OutFloat64s, seen: OutBytes, slots: OutUInt32s, found: np.uint64
+) -> np.uint64:
+    """Drops the candidates whose sums are below `needed`, and clears every candidate's mark."""
+    kept = np.uint64(0)
+    for candidate in range(found):
+        slot = slots[candidate]
+        slots[kept], seen[slot] = slot, 0
+        kept += np.uint64(sums[slot] >= needed)
+    return kept
+
+
+@helper
+def _keep_allowed(
+    allowed: Bools, base: int, seen: OutBytes, slots: OutUInt32s, found: np.uint64
+) -> np.uint64:
+    kept = np.uint64(0)
+    for candidate in range(found):
+        slot = slots[candidate]
+        slots[kept], seen[slot] = slot, 0
+        kept += np.uint64(allowed[base + slot])
+    return kept
+
+
+@kernel
+def rank(
+    offsets: Int64s,
+    documents: Int32s,
+    weights: Float64s,
+    peaks: Float64s,
+    floors: Float64s,
+    allowed: Bools,
+    query_indptr: Int64s,
+    query_terms: Int32s,
+    query_weights: Float64s,
+    top: int,
+    hit_indptr: OutInt64s,
+    hits: OutInt32s,
+    scores: OutFloat64s,
+) -> int:
+    """Writes each query's best `top` documents one after the other, and returns their number.
+
+    `peaks` has each term's largest absolute weight. `floors` has each term's weight at
+    `FLOOR_RANK`, or is empty where that says nothing of the k-th score. `allowed` marks the
+    documents that may be hits, or is empty for all. The outputs need room for every hit.
+    """
+    sums, seen = np.zeros(WINDOW), np.zeros(WINDOW, np.uint8)
+    slots = np.empty(WINDOW + 1, np.uint32)
+    most = len(query_terms) + 1
+    order, bounds = np.empty(most, np.int32), np.empty(most)
+    cursors, ends = np.empty(most, np.uint64), np.empty(most, np.uint64)
+    factors, rest = np.empty(most), np.empty(most)
+
+    written = hit_indptr[0] = 0
+    for query in range(len(query_indptr) - 1):
+        first, terms = query_indptr[query], query_indptr[query + 1] - query_indptr[query]
+        for place in range(terms):
+            bound = abs(query_weights[first + place]) * peaks[query_terms[first + place]]
+            offer(bounds, order, place, terms, bound, place)
+        sort_best_first(bounds, order, terms)
+
+        least, rest[terms] = -np.inf, 0.0
+        for place in range(terms - 1, -1, -1):
+            term = query_terms[first + order[place]]
+            factors[place] = query_weights[first + order[place]]
+            cursors[place], ends[place] = offsets[term], offsets[term + 1]
+            rest[place] = rest[place + 1] + bounds[place]
+            if len(floors) and factors[place] > 0:
+                least = max(least, factors[place] * floors[term])
+        slack = _SLACK * rest[0]
+
+        best, best_documents, size = scores[written:], hits[written:], 0
+        admitting = terms
+        while True:
+            needed = cutoff(best, size, top, least) - slack
+            while admitting and rest[admitting - 1] < needed:
+                admitting -= 1
+            base = -1
+            for place in range(admitting):
+                if cursors[place] < ends[place]:
+                    following = documents[cursors[place]]
+                    base = following if base < 0 else min(base, following)
+            if base < 0:
+                break
+
+            found = np.uint64(0)
+            for place in range(admitting):
+                cursors[place], found = _admit(
+                    documents,
+                    weights,
+                    cursors[place],
+                    ends[place],
+                    factors[place],
+                    base,
+                    sums,
+                    seen,
+                    slots,
+                    found,
+                )
+            if len(allowed):
+                found = _keep_allowed(allowed, base, seen, slots, found)
+            for place in range(admitting, terms):
+                found = _keep_reaching(needed - rest[place], sums, seen, slots, found)
+                if not found:
+                    break
+                start = _gallop(documents, cursors[place], ends[place], base)
+                end = cursors[place] = _gallop(documents, start, ends[place], base + WINDOW)
+                _top_up(documents, weights, start, end, factors[place], base, sums, slots, found)
+            for candidate in range(_keep_reaching(needed, sums, seen, slots, found)):
+                slot = slots[candidate]
+                size = offer(best, best_documents, size, top, sums[slot], base + slot)
+
+        sort_best_first(best, best_documents, size)
+        written += size
+        hit_indptr[query + 1] = written
+    return written

@@ -1,0 +1,1 @@
+"""Ranked retrieval, over a corpus in memory or an index on disk."""

@@ -1,0 +1,125 @@
+"""Adds files to an index as a stream, so that memory does not grow with their size."""
+
+import json
+import os
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from termweight import arrow
+from termweight.engine.texts import as_texts
+from termweight.errors import TermweightError
+from termweight.ids import Ids
+from termweight.reading.batch import Batch, Columns
+from termweight.reading.stream import Stream
+from termweight.search import writer as writing
+from termweight.search.manifest import NAME
+from termweight.search.snapshot import LiveDocuments
+from termweight.search.writer import Writer
+
+# Given the `indexed` keyword of Stream.
+OpenStream = Callable[..., Stream]
+
+
+def feed(writer: Writer, open_stream: OpenStream, prune: bool) -> tuple[int, int]:
+    """Adds the files in place of all that they gave before. Returns (added, deleted) documents.
+
+    With `prune`, the documents of files that no longer exist go too.
+    """
+    before, added = len(writer), 0
+    known = _known_files(writer)
+    stream = open_stream(indexed=known)
+    read = set(stream.files.values())
+    others = {path: name for path, name in known.items() if name not in read}
+    if prune:
+        others = {path: name for path, name in others.items() if Path(path).exists()}
+    # A changed file may have fewer rows or paragraphs than it had, so replacing is not enough.
+    if outdated := set(known.values()) - set(others.values()):
+        writer.delete(partial(_made_from, outdated, others.values()))
+    for batches in _gathered(stream):
+        ids = pa.concat_arrays([batch.ids for batch in batches])
+        if any(batch.table for batch in batches):
+            _refuse_repeats(writer, ids, batches)
+            if stream.options.split and writer.settings.id_kind == "string":
+                writer.delete(partial(_made_from, _wholes(ids).to_pylist(), ()))
+        texts = pa.chunked_array([batch.texts for batch in batches])
+        added += len(writer.add(as_texts(texts), Ids(ids), Columns(batches)))
+        del batches, texts  # Or they would stay in memory while the next are read.
+    _record_files(writer, others | stream.files)
+    return added, before + added - len(writer)
+
+
+def forget_unused_files(writer: Writer) -> None:
+    """Drops the names of files that have no document left."""
+    if known := _known_files(writer):
+        ids = LiveDocuments(writer.parts).ids.to_arrow().cast(arrow.TEXT)
+        names = arrow.from_strings(list(known.values()))
+        used = pc.is_in(names, value_set=pa.concat_arrays([ids, _wholes(ids)])).to_pylist()
+        _record_files(
+            writer, {p: n for (p, n), kept in zip(known.items(), used, strict=True) if kept}
+        )
+
+
+def _gathered(stream: Stream) -> Iterator[list[Batch]]:
+    """Enough batches at a time to fill a segment."""
+    batches, size = [], 0
+    for batch in stream:
+        batches.append(batch)
+        size += batch.texts.nbytes + batch.ids.nbytes
+        size += sum(column.nbytes for column in batch.columns.values())
+        if size >= writing.SEGMENT_BYTES:
+            yield batches
+            batches, size = [], 0
+    if batches:
+        yield batches
+
+
+def _wholes(ids: pa.Array) -> pa.Array:
+    """`trip.md` for `trip.md:3`: what each row or paragraph is a part of."""
+    return pc.replace_substring_regex(ids, pattern=r":\d+$", replacement="")
+
+
+def _made_from(names: Collection[str], other_names: Collection[str], ids: pa.Array) -> pa.Array:
+    """Marks the ids that are one of `names` or a numbered part of one."""
+    wanted, others = arrow.from_strings(list(names)), arrow.from_strings(list(other_names))
+    marked = pc.or_(pc.is_in(ids, value_set=wanted), pc.is_in(_wholes(ids), value_set=wanted))
+    return pc.and_not(marked, pc.is_in(ids, value_set=others))
+
+
+def _refuse_repeats(writer: Writer, ids: pa.Array, batches: list[Batch]) -> None:
+    tally = ids.value_counts()
+    within = tally.field("values").filter(
+        arrow.from_numpy(arrow.to_numpy(tally.field("counts")) > 1)
+    )
+    for repeated in filter(len, [within, *writer.already_added(ids)]):
+        last = next(b for b in reversed(batches) if pc.index(b.ids, repeated[0]).as_py() >= 0)
+        raise TermweightError(
+            f"{last.table.shown if last.table else 'A file name'}: the id "
+            f"{repeated[0].as_py()[:80]!r} is repeated in the input, so nothing was added. Make "
+            "the ids distinct, name another column with --id, or number the rows with --no-id."
+        )
+
+
+def _known_files(writer: Writer) -> dict[str, str]:
+    """The name that each file gave its ids, by its absolute path."""
+    try:
+        recorded = json.loads(writer.files).items()
+        return {os.path.normpath(writer.folder / path): str(name) for path, name in recorded}
+    except (ValueError, AttributeError, RecursionError):
+        raise TermweightError(
+            f"The index file {writer.folder / NAME} is damaged: its list of files is malformed. "
+            "Restore it from a copy, or make it again."
+        ) from None
+
+
+def _record_files(writer: Writer, files: dict[str, str]) -> None:
+    """Paths are kept relative to the index, so that it can be copied together with its files."""
+
+    def relative(path: str) -> str:
+        same_drive = Path(path).drive == writer.folder.drive
+        return os.path.relpath(path, writer.folder).replace(os.sep, "/") if same_drive else path
+
+    writer.files = json.dumps({relative(path): name for path, name in files.items()}).encode()

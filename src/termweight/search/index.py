@@ -1,0 +1,222 @@
+"""`Index`: documents on disk, to search and to edit."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from termweight.analysis.analyzer import Analyzer
+from termweight.engine.texts import as_texts
+from termweight.errors import TermweightError
+from termweight.ids import Ids, as_ids
+from termweight.output.table import Table
+from termweight.parallel import thread_count
+from termweight.search.checking import check_index
+from termweight.search.manifest import NAME, Settings
+from termweight.search.searcher import Where
+from termweight.search.snapshot import Snapshot
+from termweight.storage.arrayfile import peek_checksum
+from termweight.weighting.scheme import Scheme
+
+if TYPE_CHECKING:
+    from termweight.reading.sources import Inputs
+    from termweight.search.writer import Writer
+
+Location = str | os.PathLike[str]
+Columns = Mapping[str, Any] | None
+
+
+class Index:
+    """A folder of documents, counts and the analyzer that made them. See `create` and `open`.
+
+    Each edit is one atomic commit. Each call sees the latest commit of any process, and hits and
+    scores are always those of a fresh build. Threads may share one Index.
+    """
+
+    def __init__(self, path: Location, threads: int | None = None) -> None:
+        self.path = absolute(path)
+        self.threads = None if threads is None else thread_count(threads)
+        self._manifest_path = str(self.path / NAME)
+        self._snapshot = Snapshot.read(self.path)
+
+    @classmethod
+    def create(
+        cls,
+        path: Location,
+        texts: Any = (),
+        ids: Any = None,
+        analyzer: Analyzer | None = None,
+        *,
+        columns: Columns = None,
+        store_text: bool = True,
+        overwrite: bool = False,
+        threads: int | None = None,
+    ) -> Self:
+        """Makes an index in a new or empty folder.
+
+        Args:
+            ids: Integers or strings, one for each text. By default, numbers from 0.
+            analyzer: What it leaves open is settled by the first documents, and then fixed.
+            columns: Other values for each text, by name, for `where` to filter on.
+            store_text: Keep the texts, which snippets need.
+            overwrite: Replace an index that is there. Nothing else is ever replaced.
+        """
+        from termweight.search.transaction import creating
+
+        additions = _additions(texts, ids, columns)
+        settings = Settings(Analyzer.of(analyzer).to_dict(), bool(store_text))
+        with creating(absolute(path), settings, overwrite, threads) as writer:
+            writer.add(*additions)
+        return cls(path, threads)
+
+    @classmethod
+    def open(cls, path: Location, *, threads: int | None = None) -> Self:
+        return cls(path, threads)
+
+    def search(
+        self,
+        query: str,
+        top: int = 10,
+        *,
+        scheme: Scheme | str = "bm25",
+        where: Where = None,
+        why: bool = False,
+    ) -> Table:
+        """The best documents that have a term of the query: query, rank, id, score and snippet.
+
+        Args:
+            where: For "id" or a stored column, the value or values that a hit may have.
+            why: In place of the snippet, give a row for each term that adds to a score.
+        """
+        return self.snapshot().searcher.search(query, top, scheme, where, why)
+
+    def search_many(
+        self,
+        queries: Any,
+        top: int = 10,
+        *,
+        scheme: Scheme | str = "bm25",
+        where: Where = None,
+        why: bool = False,
+        threads: int | None = None,
+    ) -> Table:
+        """The hits of many queries in one table. With a dict, its keys fill the query column."""
+        threads = self.threads if threads is None else threads
+        return self.snapshot().searcher.search_many(queries, top, scheme, where, why, threads)
+
+    def add(self, texts: Any, ids: Any = None, *, columns: Columns = None) -> Ids:
+        """Adds documents after the others, and returns their ids.
+
+        A document replaces any that has its id. Without `ids`, it gets a number never used before.
+        """
+        additions = _additions(texts, ids, columns)
+        with self._editing() as writer:
+            return writer.add(*additions)
+
+    def add_files(self, inputs: Inputs, *, prune: bool = False, **options: Any) -> int:
+        """Adds files, read as `Corpus.read` does, and returns the number of documents read.
+
+        A file that was added before replaces its earlier self. With `prune`, the documents of
+        files that no longer exist are deleted.
+        """
+        from termweight.reading import Stream
+        from termweight.search.feeding import feed
+
+        with self._editing() as writer:
+            return feed(writer, partial(Stream, inputs, **options), prune)[0]
+
+    def delete(self, ids: Any, *, missing_ok: bool = False) -> int:
+        """Deletes the documents with these ids, and returns their number.
+
+        An id that no document has is an error, and nothing is deleted, unless `missing_ok`.
+        """
+        if hasattr(ids, "to_pylist"):
+            ids = ids.to_pylist()
+        several = isinstance(ids, Iterable) and not isinstance(ids, str | bytes)
+        wanted = list(dict.fromkeys(map(str, ids if several else [ids])))
+        with self._editing() as writer:
+            return writer.delete_ids(wanted, missing_ok)
+
+    def compact(self) -> None:
+        """Rewrites the index in few segments, with no trace of deleted or replaced documents."""
+        from termweight.search.feeding import forget_unused_files
+
+        with self._editing() as writer:
+            writer.merge(compact=True)
+            forget_unused_files(writer)
+
+    def check(self) -> None:
+        """Reads every file afresh, and raises an error that names each damaged one."""
+        check_index(self.path)
+
+    def info(self) -> Table:
+        """The index's sizes and settings, as a property and a value a row."""
+        snapshot = self.snapshot()
+        documents, settings = snapshot.documents, snapshot.manifest.settings
+        facts = {
+            "documents": len(documents),
+            "deleted": sum(part.segment.rows - part.live for part in documents.parts),
+            "terms": len(documents.inverted.terms),
+            "segments": len(documents.parts),
+            "bytes": sum(part.segment.size for part in documents.parts),
+            "commits": settings.generation,
+            "ids": settings.id_kind or "not settled",
+            "analyzer": snapshot.analyzer.describe() if settings.id_kind else "not settled",
+            "text": "stored" if settings.store_text else "not stored",
+            "columns": ", ".join(documents.columns) or "none",
+        }
+        return Table({"property": list(facts), "value": list(map(str, facts.values()))})
+
+    def snapshot(self) -> Snapshot:
+        """The latest commit, which later ones leave as it is: `.ids`, `.counts` and `.analyzer`."""
+        snapshot = self._snapshot
+        if peek_checksum(self._manifest_path) != snapshot.manifest.checksum:
+            snapshot = self._snapshot = Snapshot.read(self.path, snapshot)
+        return snapshot
+
+    @property
+    def ids(self) -> Ids:
+        """In the order in which the documents were last added."""
+        return self.snapshot().ids
+
+    @property
+    def analyzer(self) -> Analyzer:
+        return self.snapshot().analyzer
+
+    def __len__(self) -> int:
+        return len(self.snapshot().documents)
+
+    def __repr__(self) -> str:
+        return f"<Index of {len(self._snapshot.documents):,} documents at {self.path}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.path, self.threads)
+
+    def _editing(self) -> AbstractContextManager[Writer]:
+        from termweight.search.transaction import editing
+
+        return editing(self.path, self._snapshot, self.threads)
+
+
+def absolute(path: Location) -> Path:
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
+        raise TermweightError(
+            f"An index's first argument is the path of its folder, not {type(path).__name__} "
+            f"{str(path)[:40]!r}. Write, for example, Index.create('notes.idx', texts)."
+        )
+    return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (links stay as named)
+
+
+def _additions(texts: Any, ids: Any, columns: Columns) -> tuple[Any, Ids | None, Mapping[str, Any]]:
+    if columns is not None and not hasattr(columns, "keys"):
+        raise TermweightError("columns must be a dict of lists, such as {'year': [2020, 2021]}.")
+    texts = as_texts(texts)
+    return (
+        texts,
+        None if ids is None else as_ids(ids, len(texts)),
+        {} if columns is None else columns,
+    )

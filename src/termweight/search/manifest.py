@@ -1,0 +1,93 @@
+"""The manifest: the one file that says what an index holds. Replacing it is the commit."""
+
+import os
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.errors import TermweightError
+from termweight.storage import arrayfile
+
+NAME = "manifest"
+KIND, VERSION = "index", 1
+SEGMENT_SUFFIX = ".segment"
+
+
+class Listed(NamedTuple):
+    """A segment, with a bit for each of its rows that is set if the row is deleted."""
+
+    name: str
+    checksum: int
+    deleted: NDArray[np.uint8]
+
+
+@dataclass
+class Settings:
+    """What the manifest holds besides its list of segments."""
+
+    analyzer: dict[str, Any]
+    store_text: bool
+    generation: int = 0  # The number of commits. At 0 the index is still being created.
+    id_kind: str = ""  # "integer" or "string", from the first document on.
+    next_id: int = 0
+    next_segment: int = 0
+
+
+class Manifest(NamedTuple):
+    settings: Settings
+    segments: list[Listed]
+    files: bytes = b"{}"  # JSON, left unparsed because only feeding the index needs it.
+    checksum: int = 0
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        if not os.path.isfile(folder / NAME):  # noqa: PTH113 (Path.is_file can raise.)
+            raise no_index(folder)
+        file = arrayfile.ArrayFile(folder / NAME, KIND, VERSION)
+        try:
+            settings = Settings(**file.metadata["settings"])
+            listed = [(int(number), int(sum_)) for number, sum_ in file.metadata["segments"]]
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise file.damaged("its fields are malformed") from None
+        model = Settings({}, True)
+        for field in fields(Settings):
+            if type(getattr(settings, field.name)) is not type(getattr(model, field.name)):
+                raise file.damaged(f"its field {field.name!r} is malformed")
+        segments = [
+            Listed(segment_name(number), checksum, file.array(f"deleted.{number}", np.uint8))
+            for number, checksum in listed
+        ]
+        return cls(settings, segments, file.array("files", np.uint8).tobytes(), file.checksum)
+
+    def write(self, folder: Path) -> None:
+        numbers = [int(segment.name.removesuffix(SEGMENT_SUFFIX)) for segment in self.segments]
+        listed = list(zip(numbers, self.segments, strict=True))
+        metadata = {
+            "settings": vars(self.settings),
+            "segments": [(number, segment.checksum) for number, segment in listed],
+        }
+        arrays = {f"deleted.{number}": segment.deleted for number, segment in listed}
+        arrays["files"] = np.frombuffer(self.files, np.uint8)
+        arrayfile.write(folder / NAME, KIND, VERSION, metadata, arrays)
+
+
+def segment_name(number: int) -> str:
+    return f"{number:08d}{SEGMENT_SUFFIX}"
+
+
+def is_index(folder: str | os.PathLike[str]) -> bool:
+    """Whether this is an index's folder, be it sound or damaged."""
+    path = Path(folder)
+    return arrayfile.peek_checksum(path / NAME) is not None or any(
+        path.glob("[0-9]" * 8 + SEGMENT_SUFFIX)
+    )
+
+
+def no_index(folder: Path) -> TermweightError:
+    return TermweightError(
+        f"There is no index at {folder}: it has no finished {NAME} file. Check the path, or make "
+        "one with Index.create or `termweight index add`."
+    )

@@ -1,0 +1,166 @@
+"""`Searcher`: from queries as text to a table of hits, for a corpus and an index alike."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from termweight import progress
+from termweight.analysis.analyzer import Analyzer
+from termweight.collection import Collection
+from termweight.engine.counting import Counter
+from termweight.engine.texts import Texts, as_texts
+from termweight.errors import TermweightError, whole_number
+from termweight.ids import Ids
+from termweight.output.table import Table
+from termweight.parallel import parallel_map, thread_count
+from termweight.search.postings import InvertedFile
+from termweight.search.ranker import EVERY_DOCUMENT, Hits, Ranker
+from termweight.search.why import term_lines
+from termweight.weighting.scheme import Scheme
+
+Where = Mapping[str, Any] | None
+Value = TypeVar("Value")
+
+# A thread's share of a batch: large enough to hide the calls, small enough to end level.
+_QUERIES_AT_ONCE = 256
+_HITS_AT_ONCE = 1 << 18
+_KEPT = 4
+
+
+class Rows(Protocol):
+    """The documents by number. A text is None where the index keeps none."""
+
+    def __getitem__(self, number: int, /) -> str | None: ...
+
+
+class Documents(Protocol):
+    @property
+    def ids(self) -> Ids: ...
+    @property
+    def texts(self) -> Rows: ...
+    def column(self, name: str) -> pa.Array: ...
+
+
+class Searcher:
+    """Searches documents that do not change. Threads may share one."""
+
+    def __init__(self, documents: Documents, inverted: InvertedFile, analyzer: Analyzer) -> None:
+        self._documents = documents
+        self._inverted = inverted
+        self._analyzer = analyzer
+        self._counter = Counter(analyzer.recipe, inverted.terms)
+        self._rankers: dict[Any, Ranker] = {}
+        self._filters: dict[Any, NDArray[np.bool_]] = {}
+
+    def search(self, query: str, top: int, scheme: Scheme | str, where: Where, why: bool) -> Table:
+        if not isinstance(query, str):
+            raise TermweightError(
+                f"A query is one string, not {type(query).__name__}. For several, use search_many."
+            )
+        if type(top) is not int or top < 1:
+            top = whole_number("top", top)
+        queries, ranker = as_texts([query]), self._ranker(scheme)
+        hits = ranker.rank(self._counter.count(queries), top, self._allowed(where))
+        return self._table(queries, queries, hits, ranker if why else None)
+
+    def search_many(
+        self,
+        queries: Any,
+        top: int,
+        scheme: Scheme | str,
+        where: Where,
+        why: bool,
+        threads: int | None,
+    ) -> Table:
+        top = whole_number("top", top)
+        texts = as_texts(queries.values() if isinstance(queries, Mapping) else queries)
+        ranker, allowed, threads = self._ranker(scheme), self._allowed(where), thread_count(threads)
+        step = max(min(_QUERIES_AT_ONCE, _HITS_AT_ONCE // top, len(texts) // (4 * threads)), 1)
+
+        def rank_from(start: int) -> Hits:
+            batch = texts.take(np.arange(start, min(start + step, len(texts))))
+            hits = ranker.rank(self._counter.count(batch, threads=1), top, allowed)
+            advance(len(batch))
+            return hits
+
+        with progress.task("Searching", len(texts)) as advance:
+            hits = Hits.join(parallel_map(rank_from, range(0, len(texts), step), threads))
+        names = list(queries) if isinstance(queries, Mapping) else texts
+        return self._table(names, texts, hits, ranker if why else None)
+
+    def _table(
+        self, names: Texts | list[Any], queries: Texts, hits: Hits, explainer: Ranker | None
+    ) -> Table:
+        def query_column() -> list[Any]:
+            return np.fromiter(names, object, len(names))[hits.queries()].tolist()
+
+        def snippet_column() -> Any:
+            from termweight.search.snippets import Snippets
+
+            pairs = np.column_stack([hits.queries(), hits.documents])
+            texts = self._documents.texts
+            return Snippets(self._analyzer, queries.__getitem__, texts.__getitem__, pairs)
+
+        if explainer is None:
+            return Table(
+                {
+                    "query": query_column,
+                    "rank": hits.ranks,
+                    "id": lambda: self._documents.ids.take(hits.documents),
+                    "score": hits.scores,
+                    "snippet": snippet_column,
+                }
+            )
+        owners, lines = term_lines(explainer, self._counter.count(queries), hits)
+        named = query_column()
+        return Table(
+            {
+                "query": [named[owner] for owner in owners.tolist()],
+                "rank": hits.ranks()[owners],
+                "id": self._documents.ids.take(hits.documents[owners]),
+                "score": hits.scores[owners],
+                **lines,
+            }
+        )
+
+    def _ranker(self, scheme: Scheme | str) -> Ranker:
+        key = scheme if type(scheme) is str else Scheme.of(scheme)
+        return self._rankers.get(key) or _keep(
+            self._rankers, key, lambda: Ranker(self._inverted, Scheme.of(scheme))
+        )
+
+    def _allowed(self, where: Where) -> NDArray[np.bool_]:
+        if where is None:
+            return EVERY_DOCUMENT
+        from termweight.search import cells
+
+        def allow() -> NDArray[np.bool_]:
+            documents, allowed = self._documents, np.ones(self._inverted.documents, bool)
+            for name, choices in conditions:
+                column = documents.ids.to_arrow() if name == "id" else documents.column(name)
+                allowed &= cells.among(column, choices)
+            return allowed
+
+        conditions = cells.conditions(where)
+        return _keep(self._filters, conditions, allow)
+
+
+def searcher_of(collection: Collection) -> Searcher:
+    def make() -> Searcher:
+        inverted = InvertedFile.of(collection.counts("search"))
+        return Searcher(collection, inverted, collection.analyzer_for("search"))
+
+    return collection.cached("searcher", make)
+
+
+def _keep(kept: dict[Any, Value], key: Any, make: Callable[[], Value]) -> Value:
+    """The value under `key`, made if need be. Values are large, so only a few are kept."""
+    value = kept.get(key)
+    if value is None:
+        if len(kept) >= _KEPT:
+            kept.clear()
+        value = kept[key] = make()
+    return value

@@ -1,0 +1,161 @@
+"""A snapshot: one whole generation of an index. Later commits never change it."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+import pyarrow as pa
+
+from termweight import arrow
+from termweight.analysis.analyzer import Analyzer
+from termweight.engine.counts import Counts
+from termweight.errors import TermweightError, unknown_choice
+from termweight.ids import Ids
+from termweight.search.manifest import NAME, Listed, Manifest, no_index
+from termweight.search.postings import Alive, InvertedFile
+from termweight.search.searcher import Searcher
+from termweight.search.segment import COLUMN, Segment
+from termweight.storage import arrayfile
+
+
+class Part(NamedTuple):
+    """A segment, and which of its rows are not deleted."""
+
+    segment: Segment
+    alive: Alive
+
+    @classmethod
+    def open(cls, folder: Path, listed: Listed, id_kind: str, known: Segment | None = None) -> Self:
+        segment = known or Segment(folder / listed.name, listed.checksum)
+        if len(listed.deleted) != (segment.rows + 7) // 8 or segment.id_kind != id_kind:
+            raise TermweightError(
+                f"The index file {folder / NAME} is damaged: it does not fit {listed.name}. "
+                "Restore it from a copy, or make it again."
+            )
+        return cls(segment, np.unpackbits(listed.deleted, count=segment.rows) == 0)
+
+    @property
+    def live(self) -> int:
+        return int(np.count_nonzero(self.alive))
+
+    def listed(self) -> Listed:
+        return Listed(self.segment.path.name, self.segment.checksum, np.packbits(~self.alive))
+
+    def only_live(self, rows: pa.Array | pa.Table) -> pa.Array | pa.Table:
+        return rows if self.alive.all() else rows.filter(arrow.from_numpy(self.alive))
+
+
+class StoredTexts:
+    """The texts of the live documents, by number."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self._segments = [part.segment for part in parts]
+        self._rows = [np.flatnonzero(part.alive) for part in parts]
+        self._firsts = np.cumsum([0, *map(len, self._rows)])
+
+    def __getitem__(self, number: int) -> str | None:
+        position = self._firsts.searchsorted(number, "right") - 1
+        segment, row = (
+            self._segments[position],
+            self._rows[position][number - self._firsts[position]],
+        )
+        if "text" not in segment.fields:
+            return None
+        return str(segment.field("text")[int(row)].as_buffer(), "utf-8", "replace")
+
+
+class LiveDocuments:
+    """The documents of some parts that are not deleted, numbered in order from 0."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.parts = parts
+
+    def __len__(self) -> int:
+        return sum(part.live for part in self.parts)
+
+    @cached_property
+    def ids(self) -> Ids:
+        return Ids(self._field("id") if self.parts else np.empty(0, np.int64))
+
+    @cached_property
+    def texts(self) -> StoredTexts:
+        return StoredTexts(self.parts)
+
+    @property
+    def columns(self) -> list[str]:
+        names = dict.fromkeys(field for part in self.parts for field in part.segment.fields)
+        return [field.removeprefix(COLUMN) for field in names if field.startswith(COLUMN)]
+
+    def column(self, name: str) -> pa.Array:
+        if self.parts and name not in self.columns:
+            raise unknown_choice("column", name, ["id", *self.columns])
+        return self._field(COLUMN + name)
+
+    @cached_property
+    def inverted(self) -> InvertedFile:
+        return InvertedFile([(segment.postings, alive) for segment, alive in self.parts])
+
+    def _field(self, name: str) -> pa.Array:
+        chunks = [part.only_live(part.segment.field(name)) for part in self.parts]
+        return arrow.contiguous(pa.chunked_array(chunks or [arrow.from_strings([])]))
+
+
+class Snapshot:
+    """Its segments stay mapped, so it outlives their removal by a later commit."""
+
+    def __init__(self, manifest: Manifest, parts: list[Part]) -> None:
+        self.manifest = manifest
+        self.documents = LiveDocuments(parts)
+
+    @classmethod
+    def read(cls, folder: Path, earlier: "Snapshot | None" = None) -> Self:
+        """The latest generation. It shares the segments that an `earlier` one has checked."""
+        parts = earlier.documents.parts if earlier else ()
+        known = {(segment.path.name, segment.checksum): segment for segment, _ in parts}
+        while True:
+            manifest = Manifest.read(folder)
+            if not manifest.settings.generation:
+                raise no_index(folder)
+            kind = manifest.settings.id_kind
+            try:
+                parts = [Part.open(folder, s, kind, known.get(s[:2])) for s in manifest.segments]
+            except TermweightError:
+                # A writer may have committed, and removed a segment, since the manifest was read.
+                if arrayfile.peek_checksum(folder / NAME) == manifest.checksum:
+                    raise
+            else:
+                return cls(manifest, parts)
+
+    @cached_property
+    def analyzer(self) -> Analyzer:
+        """It is settled by the first documents that are added."""
+        settings = self.manifest.settings
+        analyzer = Analyzer.from_dict(settings.analyzer)
+        return analyzer.settle("search") if settings.id_kind else analyzer
+
+    def require_analysis(self, asked: Analyzer) -> None:
+        """Refuses options that differ from the index's own, which its counts cannot follow."""
+        own = self.analyzer
+        for field in fields(asked):
+            if getattr(asked, field.name) not in (None, getattr(own, field.name)):
+                raise TermweightError(
+                    f"The index has its own analysis ({own.describe()}), so {field.name} cannot be "
+                    "changed. Leave that option out, or make a new index with it."
+                )
+
+    @property
+    def ids(self) -> Ids:
+        return self.documents.ids
+
+    @cached_property
+    def counts(self) -> Counts:
+        """What counting the live documents afresh would give, a row for each of `ids`."""
+        return self.documents.inverted.to_counts()
+
+    @cached_property
+    def searcher(self) -> Searcher:
+        analyzer = self.analyzer if self.documents.parts else Analyzer().settle("features")
+        return Searcher(self.documents, self.documents.inverted, analyzer)

@@ -1,0 +1,166 @@
+"""`Writer`: adds, deletes and merges in a generation that nobody else can see yet."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from termweight import arrow
+from termweight.analysis.analyzer import Analyzer
+from termweight.engine.counting import count
+from termweight.engine.counts import Counts
+from termweight.engine.texts import Texts
+from termweight.errors import TermweightError
+from termweight.ids import Ids
+from termweight.search.cells import column_key, text_column
+from termweight.search.manifest import Manifest, segment_name
+from termweight.search.merging import merge_runs
+from termweight.search.postings import Postings
+from termweight.search.segment import COLUMN, Segment
+from termweight.search.snapshot import LiveDocuments, Part
+
+# How much text becomes one new segment. This bounds the memory that adding needs.
+SEGMENT_BYTES = 64 << 20
+_ROW_BYTES = 32
+_LARGEST_ID = 2**63 - 1
+
+
+class Writer:
+    """`files` is the manifest's record of the files that were read, for `feeding` to change."""
+
+    def __init__(
+        self, folder: Path, manifest: Manifest, parts: Sequence[Part], threads: int | None
+    ) -> None:
+        self.folder = folder
+        self.settings = replace(manifest.settings)
+        self.files = manifest.files
+        self.parts = list(parts)
+        self._inherited = len(parts)
+        self._threads = threads
+
+    def __len__(self) -> int:
+        return len(LiveDocuments(self.parts))
+
+    def next_manifest(self) -> Manifest:
+        settings = replace(self.settings, generation=self.settings.generation + 1)
+        return Manifest(settings, [part.listed() for part in self.parts], self.files)
+
+    def add(self, texts: Texts, ids: Ids | None, columns: Mapping[str, Any]) -> Ids:
+        """Appends documents, in place of any with the same ids, and returns their ids."""
+        if not len(texts):
+            return ids or Ids(np.empty(0, np.int64))
+        analyzer = Analyzer.from_dict(self.settings.analyzer).settle("search", texts)
+        if not self.settings.id_kind:
+            self.settings.analyzer = analyzer.to_dict()
+            self.settings.id_kind = "string" if ids and ids.are_strings else "integer"
+        if ids is None:
+            ids = self._unused_ids(len(texts))
+        else:
+            self._reserve(ids)
+            self.delete(partial(pc.is_in, value_set=ids.to_arrow()))
+
+        fields = {"id": ids.to_arrow(), "text": texts.to_arrow()}
+        for name in columns:
+            fields[COLUMN + column_key(name)] = _column(name, columns[name], len(texts))
+        documents = pa.Table.from_arrays(list(fields.values()), list(fields))
+        for start, end in _segment_rows(documents["text"]):
+            rows = documents[start:end]
+            source = texts.take(np.arange(start, end)) if texts.tokenized else rows["text"]
+            counts = count(source, analyzer.recipe, self._threads)
+            kept = rows if self.settings.store_text else rows.drop_columns("text")
+            self.parts.append(self._write(kept, counts))
+        return ids
+
+    def delete(self, chosen: Callable[[pa.Array], pa.Array]) -> int:
+        """Deletes documents of earlier commits, as `chosen` marks their ids; returns how many."""
+        before = len(self)
+        for position, (segment, alive) in enumerate(self.parts[: self._inherited]):
+            kept = alive & ~arrow.to_numpy(chosen(segment.field("id")))
+            self.parts[position] = Part(segment, kept)
+        return before - len(self)
+
+    def delete_ids(self, wanted: list[str], missing_ok: bool) -> int:
+        """As on a command line, 7 and "7" are the same id."""
+        value_set = arrow.from_strings(wanted)
+        earlier = LiveDocuments(list(self.parts))
+        deleted = self.delete(lambda ids: pc.is_in(ids.cast(arrow.TEXT), value_set=value_set))
+        if deleted < len(wanted) and not missing_ok:
+            present = set(map(str, earlier.ids))
+            missing = next(name for name in wanted if name not in present)
+            raise TermweightError(
+                f"The index {self.folder} has no document with the id {missing!r}, so nothing was "
+                "deleted. Check the id, or allow this with missing_ok (--missing-ok)."
+            )
+        return deleted
+
+    def already_added(self, ids: pa.Array) -> Iterator[pa.Array]:
+        """Those of `ids` that each new segment has."""
+        for segment, _ in self.parts[self._inherited :]:
+            yield segment.field("id").filter(pc.is_in(segment.field("id"), value_set=ids))
+
+    def merge(self, compact: bool = False) -> None:
+        """Joins small segments, and rewrites those mostly deleted; if `compact`, those with any."""
+        parts = [part for part in self.parts if part.live]
+        sizes = [part.segment.size * part.live // part.segment.rows for part in parts]
+        self.parts = []
+        for run in merge_runs(sizes, eager=compact):
+            first = parts[run.start]
+            least_live = first.segment.rows if compact else first.segment.rows / 2
+            if len(run) == 1 and first.live >= least_live:
+                self.parts.append(first)
+                continue
+            joined = parts[run.start : run.stop]
+            tables = [part.only_live(part.segment.documents()) for part in joined]
+            documents = pa.concat_tables(tables, promote_options="default")
+            self.parts.append(self._write(documents, LiveDocuments(joined).inverted.to_counts()))
+
+    def _unused_ids(self, count: int) -> Ids:
+        """Numbers that no document of this index has ever had."""
+        first = self.settings.next_id
+        if first + count > _LARGEST_ID:
+            raise TermweightError("No numbers are left above this index's largest id. Give ids.")
+        self.settings.next_id += count
+        numbers = arrow.from_numpy(np.arange(first, first + count, dtype=np.int64))
+        return Ids(numbers.cast(arrow.TEXT) if self.settings.id_kind == "string" else numbers)
+
+    def _reserve(self, ids: Ids) -> None:
+        """Checks the kind of these ids, and keeps later numbering clear of them."""
+        given, kind = "string" if ids.are_strings else "integer", self.settings.id_kind
+        if given != kind:
+            raise TermweightError(
+                f"The index {self.folder} has {kind} ids, but these are {given}s. An index has one "
+                "kind: convert them, or use another index."
+            )
+        numbers = ids.to_arrow()
+        if ids.are_strings:
+            digits = numbers.filter(pc.ascii_is_decimal(numbers))
+            fits = arrow.to_numpy(pc.binary_length(digits)) < len(str(_LARGEST_ID))
+            numbers = digits.filter(arrow.from_numpy(fits)).cast(pa.int64())
+        if len(numbers):
+            self.settings.next_id = max(self.settings.next_id, pc.max(numbers).as_py() + 1)
+
+    def _write(self, documents: pa.Table, counts: Counts) -> Part:
+        path = self.folder / segment_name(self.settings.next_segment)
+        self.settings.next_segment += 1
+        segment = Segment.write(path, documents, Postings.of(counts))
+        return Part(segment, np.ones(len(documents), bool))
+
+
+def _column(name: str, cells: Any, rows: int) -> pa.Array:
+    if isinstance(cells, str) or not hasattr(cells, "__len__") or len(cells) != rows:
+        raise TermweightError(f"The column {name!r} must be a list with a value for each text.")
+    return text_column(cells)
+
+
+def _segment_rows(texts: pa.ChunkedArray) -> Iterator[tuple[int, int]]:
+    """Runs of rows with about SEGMENT_BYTES of text."""
+    ends = (arrow.to_numpy(pc.binary_length(texts)) + _ROW_BYTES).cumsum()
+    pieces = max(round(ends[-1] / SEGMENT_BYTES), 1)
+    cuts = ends.searchsorted(np.arange(1, pieces) * (ends[-1] / pieces), "right")
+    return pairwise(sorted({0, *cuts.tolist(), len(texts)}))
