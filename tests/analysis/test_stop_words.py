@@ -6,12 +6,14 @@ from termweight.analysis.stop_words import STOP_LANGUAGES, stop_list
 # For each language: function words that must go, and content words that must stay.
 SAMPLES = {
     "ar": ("في من على إلى", "قوة يوم مليون"),
+    "bg": ("и на за", "живот време екип"),
     "ca": ("el amb que l", "saber veu"),
     "cs": ("a se že", "článek design email"),
     "da": ("og ikke af", "hus"),
     "de": ("der und nicht wurde", "weg machen"),
     "en": ("the very because won't is she", "fire system bill research computer kind nurse d r"),
     "es": ("el de que", "trabajo estado tiempo verdad"),
+    "fi": ("ja on että", "asia vuosi hyvä"),
     "fr": ("le de et l qu", "état valeur force avions"),
     "he": ("של את על", "דרך"),
     "hi": ("का है और", "घर वर्ग"),
@@ -26,6 +28,7 @@ SAMPLES = {
     "pt": ("o que não", "trabalho povo tempo"),
     "ro": ("și în de", "mare"),
     "ru": ("и не что", "человек жизнь время"),
+    "sk": ("a sa že", "nový"),
     "sv": ("och att inte", "beslut dag sex"),
     "th": ("และ ของ ที่", "วัน ผล"),
     "tr": ("ve bir için", "kaynak iş"),
