@@ -102,6 +102,11 @@ def test_a_question_about_one_word(options, term, said):
     assert said in prose(corpus.explain(term=term))
 
 
+def test_a_chinese_word_inside_longer_words():
+    explanation = Corpus(["足球", "踢足球", "绿茶"]).explain(term="足球")
+    assert "“足球” is not counted inside longer terms: “踢足球”." in prose(explanation)
+
+
 def test_a_term_that_pruning_removed():
     explanation = Corpus(FRUIT).explain(term="date", min_df=2)
     assert "is in 1 document, which is outside the bounds" in prose(explanation)
@@ -153,7 +158,7 @@ def test_surprising_weights_get_a_sentence(scheme, said):
 def test_a_large_corpus_is_shown_in_part(large):
     explanation = large.explain(compare="sklearn")
     assert len(explanation.to_text().splitlines()) < 600
-    assert "Only 4 documents and" in prose(explanation)
+    assert "This shows 4 of the documents" in prose(explanation)
     assert 0 not in explanation.to_table()["id"]
 
 

@@ -10,6 +10,7 @@ from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
 from termweight.errors import TermweightError
 from termweight.explain.phrasing import counted, listed, quoted
+from termweight.kernels.characters import SPACED, script_of
 
 _MOST_TERMS = 20
 _SPELLING_CANDIDATES = 20_000
@@ -56,6 +57,8 @@ def pose(asked: str, analyzer: Analyzer, found: Statistics, kept: Strings) -> Qu
                 f"{quoted(term)} is in no document, so its count and its weight are 0 everywhere."
                 + _suggestion(term, found)
             )
+        if longer := _longer_words(term, found):
+            remarks.append(f"{quoted(term)} is not counted inside longer terms: {longer}.")
     return Question(asked, remaining, remarks)
 
 
@@ -80,6 +83,14 @@ def _why_removed(asked: str, analyzer: Analyzer) -> str:
     else:
         cause = "has no letters or digits, so it is not a term"
     return f"{quoted(asked)} {cause}. It has no weight in any document."
+
+
+def _longer_words(term: str, found: Statistics) -> str:
+    """Where no spaces show the words, a reader sees the term inside those that hold it."""
+    if script_of(ord(term[0])) == SPACED:
+        return ""
+    holders = [(-found.totals[n], word) for n, word in enumerate(found.terms) if term in word]
+    return listed([quoted(word) for _, word in sorted(holders) if word != term])
 
 
 def _suggestion(term: str, found: Statistics) -> str:

@@ -89,9 +89,9 @@ def _opening(excerpt: Excerpt, scheme: Scheme, question: Question | None, pruned
         )
     if not excerpt.has_all_documents or not (question or excerpt.has_all_terms):
         blocks.append(
-            f"Only {counted(len(excerpt.rows), 'document')} and "
-            f"{counted(len(excerpt.terms), 'term')} are shown, but every figure comes from the "
-            "whole corpus. Choose others with --doc and --term (in Python, doc= and term=)."
+            f"This shows {len(excerpt.rows)} of the documents and {len(excerpt.terms)} of the "
+            "terms, but every figure comes from the whole corpus. Choose others with --doc and "
+            "--term (in Python, doc= and term=)."
         )
     if question:
         return Section(f"TF-IDF of {quoted(question.asked)}", [*blocks, *question.remarks])
