@@ -150,3 +150,21 @@ class Corpus(Collection):
 
         threads = self.threads if threads is None else threads
         return searcher_of(self).search_many(queries, top, scheme, where, why, threads)
+
+    def similar(
+        self,
+        doc: int | str | None = None,
+        *,
+        text: str | None = None,
+        top: int = 10,
+        min_score: float = 0.0,
+        scheme: Scheme | str = "cosine",
+        why: bool = False,
+    ) -> Table:
+        """The documents most like the one with the id `doc`, a new `text`, or else each in turn.
+
+        The columns are id, rank, other_id and score, a cosine. `why` adds the terms shared.
+        """
+        from termweight.matching.similar import similarity_of
+
+        return similarity_of(self, scheme).similar(doc, text, top, min_score, why)

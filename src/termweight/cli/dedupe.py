@@ -1,0 +1,60 @@
+"""termweight dedupe"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from termweight.cli.console import summarise
+from termweight.cli.destination import Output
+from termweight.cli.options import (
+    analysis_options,
+    example,
+    formula_options,
+    input_options,
+    inputs_argument,
+    output_options,
+    threads_option,
+)
+from termweight.cli.reader import Reader
+
+if TYPE_CHECKING:
+    from termweight.analysis.analyzer import Analyzer
+    from termweight.weighting.scheme import Scheme
+
+
+@click.command(epilog=example("dedupe customers.csv --text name", "dedupe notes/ --unique"))
+@inputs_argument
+@click.option(
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    default=0.7,
+    metavar="X",
+    help="The lowest mean score at which two groups merge. Default: 0.7.",
+)
+@click.option("--block", metavar="COLUMN", help="Group only rows that agree on this column.")
+@click.option("--unique", is_flag=True, help="List only the representative of each group.")
+@click.option("--why", is_flag=True, help="Show each row's representative, and what they share.")
+@input_options
+@analysis_options
+@formula_options("cosine")
+@output_options()
+@threads_option
+def command(
+    inputs: tuple[str, ...],
+    reader: Reader,
+    analyzer: Analyzer,
+    scheme: Scheme | None,
+    output: Output,
+    threads: int | None,
+    **options: Any,
+) -> None:
+    """Group near-duplicate names or documents. A group has the id of its most typical row."""
+    from termweight.matching.basis import Basis
+    from termweight.matching.dedupe import dedupe
+
+    corpus = reader.corpus(inputs, analyzer, threads)
+    table = dedupe(corpus, scheme=scheme, **options)
+    output.write(table)
+    summarise(Basis.to_match(corpus, scheme).describe(), f"groups: {len(set(table['group'])):,}")

@@ -1,0 +1,88 @@
+"""termweight match"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from termweight.cli.console import summarise
+from termweight.cli.destination import Output
+from termweight.cli.options import (
+    analysis_options,
+    example,
+    formula_options,
+    input_options,
+    output_options,
+    threads_option,
+)
+from termweight.cli.reader import Reader
+
+if TYPE_CHECKING:
+    from termweight.analysis.analyzer import Analyzer
+    from termweight.weighting.scheme import Scheme
+
+
+@click.command(
+    epilog=example(
+        "match customers.csv companies.csv --text name --block city",
+        "match customers.csv --text name --min-score 0.8 -o pairs.xlsx",
+    )
+)
+@click.argument("left")
+@click.argument("right", required=False)
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The most matches for a row. Default: 1, or within one list no limit.",
+)
+@click.option(
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    metavar="X",
+    help="The lowest score to keep. Default: 0.3, or within one list 0.5.",
+)
+@click.option("--block", metavar="COLUMN", help="Compare only rows that agree on this column.")
+@click.option("--why", is_flag=True, help="Show the terms that each pair shares.")
+@click.option(
+    "--right-text", metavar="COLUMN", multiple=True, help="RIGHT's --text, if it is another."
+)
+@click.option("--right-id", metavar="COLUMN", help="RIGHT's --id, if it is another.")
+@click.option("--right-block", metavar="COLUMN", help="RIGHT's --block, if it is another.")
+@input_options
+@analysis_options
+@formula_options("cosine")
+@output_options()
+@threads_option
+def command(
+    left: str,
+    right: str | None,
+    right_text: tuple[str, ...],
+    right_id: str | None,
+    reader: Reader,
+    analyzer: Analyzer,
+    scheme: Scheme | None,
+    output: Output,
+    threads: int | None,
+    **options: Any,
+) -> None:
+    """Link each row of LEFT to its best rows in RIGHT, or find each pair within LEFT once.
+
+    A row with no match is listed too, with nothing on the right.
+    """
+    from termweight.matching.basis import Basis
+    from termweight.matching.matcher import match
+
+    changes = {name: value for name, value in [("text", right_text), ("id", right_id)] if value}
+    if right is None and (changes or options["right_block"]):
+        raise click.UsageError("The --right options need a second list, RIGHT.")
+    lefts = reader.corpus(left, analyzer, threads)
+    rights = None if right is None else reader.corpus(right, analyzer, threads, **changes)
+    table = match(lefts, rights, scheme=scheme, **options)
+    output.write(table)
+    unmatched = table.to_arrow()["score"].null_count
+    summarise(
+        Basis.to_match(lefts if rights is None else rights, scheme).describe(),
+        f"pairs: {len(table) - unmatched:,}, rows with no match: {unmatched:,}",
+    )

@@ -1,0 +1,123 @@
+"""Builds the inverted lists that a join reads.
+
+Features are numbered from rare to common, and each row keeps its own in that order. The *rest* of
+a row at a feature is what comes after that feature. Every stored number is rounded up, so that it
+can serve in an upper bound.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numba import from_dtype, types
+from numpy.typing import NDArray
+
+from termweight.kernels.arrays import OutFloat64s, OutInt64s, writes
+from termweight.kernels.compile import helper, kernel
+from termweight.kernels.vectors import VectorsArgument, span
+
+WEIGHT_STEPS = 65535
+BYTE_STEPS = 255
+# Postings are read this many at a time, so a list that is no longer needs no order.
+STRIDE = 32
+# A feature that is in more than one of this many rows is summed faster from a dense column.
+DENSE_SHARE = 40
+
+POSTING = np.dtype(
+    [
+        ("rest_signature", np.uint64),  # Bit (feature % 64) for each feature of the rest.
+        ("row", np.uint32),
+        ("weight", np.uint16),
+        ("rest_norm", np.uint8),
+        ("rest_peak", np.uint8),  # The largest weight of the rest.
+    ],
+    align=True,
+)
+Postings = NDArray[np.void]
+
+
+class Lists(NamedTuple):
+    """For each feature, the rows that have it, in descending order of `reach`.
+
+    The most common features also have a dense column each, in steps of that column's peak.
+    """
+
+    starts: OutInt64s
+    postings: Postings
+    columns: NDArray[np.uint8]
+    column_peaks: OutFloat64s
+
+
+_FIELDS = [
+    writes(types.int64),
+    writes(from_dtype(POSTING)),
+    writes(types.uint8, 2),
+    writes(types.float64),
+]
+ListsArgument = Annotated[Lists, types.NamedTuple(_FIELDS, Lists)]
+
+
+@helper
+def reach(posting: np.void) -> int:
+    """The norm of a row from this posting's feature onward, in byte steps."""
+    weight = np.float32(posting["weight"]) * np.float32(BYTE_STEPS / WEIGHT_STEPS)
+    rest = np.float32(posting["rest_norm"])
+    return min(int(np.sqrt(weight * weight + rest * rest) + np.float32(1.001)), BYTE_STEPS)
+
+
+@helper
+def _steps(value: float, steps: int) -> int:
+    return min(int(value * steps) + 1, steps)
+
+
+@kernel
+def fill_postings(vectors: VectorsArgument, lists: ListsArgument) -> None:
+    indptr, features, weights = vectors
+    next_free = lists.starts.copy()
+    for row in range(len(indptr) - 1):
+        signature, squares, peak = np.uint64(0), 0.0, 0.0
+        for entry in range(indptr[row + 1] - 1, indptr[row] - 1, -1):
+            feature, weight = np.uint64(features[entry]), weights[entry]
+            posting = lists.postings[next_free[feature]]
+            next_free[feature] += 1
+            posting["rest_signature"] = signature
+            posting["row"] = row
+            posting["weight"] = _steps(weight, WEIGHT_STEPS)
+            posting["rest_norm"] = _steps(np.sqrt(squares), BYTE_STEPS)
+            posting["rest_peak"] = _steps(peak, BYTE_STEPS)
+            signature |= np.uint64(1) << (feature & np.uint64(63))
+            squares += weight * weight
+            peak = max(peak, weight)
+
+
+@kernel
+def finish_lists(lists: ListsArgument, first: int, last: int) -> None:
+    """Orders the lists of features `first` to `last`, and fills their dense columns."""
+    starts, postings, columns, column_peaks = lists
+    first_column = len(starts) - 1 - len(columns)
+    places = np.empty(BYTE_STEPS + 2, np.int64)
+    for feature in range(first, last):
+        if starts[feature + 1] - starts[feature] > STRIDE:
+            part = postings[starts[feature] : starts[feature + 1]]
+            _sort_by_reach(part.copy(), places, part)
+        if feature >= first_column:
+            peak = 1
+            for place in span(starts, feature):
+                peak = max(peak, postings[place]["weight"])
+            column_peaks[feature - first_column] = peak / WEIGHT_STEPS
+            for place in span(starts, feature):
+                steps = _steps(postings[place]["weight"] / peak, BYTE_STEPS)
+                columns[feature - first_column, postings[place]["row"]] = steps
+
+
+@helper
+def _sort_by_reach(unsorted: Postings, places: OutInt64s, postings: Postings) -> None:
+    """A counting sort, descending."""
+    places[:] = 0
+    for posting in unsorted:
+        places[BYTE_STEPS - reach(posting) + 1] += 1
+    for level in range(BYTE_STEPS):
+        places[level + 1] += places[level]
+    for posting in unsorted:
+        level = BYTE_STEPS - reach(posting)
+        postings[places[level]] = posting
+        places[level] += 1

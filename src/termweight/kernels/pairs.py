@@ -1,0 +1,112 @@
+"""Rearranges what a join found: a CSR matrix with each row's neighbours, best first."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numba import types
+
+from termweight.kernels.arrays import Int32s, Int64s, OutFloat64s, OutInt32s, OutInt64s, writes
+from termweight.kernels.compile import helper, kernel
+from termweight.kernels.topk import offer, sort_best_first
+from termweight.kernels.vectors import span
+
+
+class Neighbours(NamedTuple):
+    indptr: OutInt64s
+    rows: OutInt32s
+    scores: OutFloat64s
+
+    @classmethod
+    def with_room(cls, sizes: OutInt64s) -> "Neighbours":
+        indptr = np.concatenate([[0], np.cumsum(sizes)])
+        return cls(indptr, np.empty(indptr[-1], np.int32), np.empty(indptr[-1]))
+
+    def owners(self) -> OutInt32s:
+        """For each entry, the row whose neighbour it is."""
+        return np.repeat(np.arange(len(self.indptr) - 1, dtype=np.int32), np.diff(self.indptr))
+
+
+NeighboursArgument = Annotated[
+    Neighbours,
+    types.NamedTuple([writes(types.int64), writes(types.int32), writes(types.float64)], Neighbours),
+]
+
+
+@kernel
+def list_members(groups: Int32s, count: int) -> tuple[OutInt64s, OutInt32s]:
+    """A CSR matrix of the rows in each of `count` groups, ascending."""
+    indptr, members = np.zeros(count + 2, np.int64), np.empty(len(groups), np.int32)
+    for group in groups:
+        indptr[group + 2] += 1
+    for group in range(count):
+        indptr[group + 2] += indptr[group + 1]
+    for row in range(len(groups)):
+        members[indptr[groups[row] + 1]] = row
+        indptr[groups[row] + 1] += 1
+    return indptr[:-1], members
+
+
+@kernel
+def restore_copies(
+    distinct: NeighboursArgument,
+    query_numbers: Int32s,
+    copy_indptr: Int64s,
+    copies: Int32s,
+    skip_self: bool,
+    result: NeighboursArgument,
+) -> None:
+    """Turns neighbours among distinct rows into neighbours among all their copies.
+
+    `result` comes with room for each row's best, and leaves with its gaps closed.
+    """
+    filled = room_start = 0
+    for row in range(len(query_numbers)):
+        top, size = result.indptr[row + 1] - room_start, 0
+        room_start += top
+        scores, rows = result.scores[filled:], result.rows[filled:]
+        for entry in span(distinct.indptr, query_numbers[row]):
+            other = distinct.rows[entry]
+            # Copies tie, so only the first `top` of them, and the row itself, can be in the way.
+            start = copy_indptr[other]
+            for place in range(start, min(start + top + 1, copy_indptr[other + 1])):
+                if not (skip_self and copies[place] == row):
+                    size = offer(scores, rows, size, top, distinct.scores[entry], copies[place])
+        sort_best_first(scores, rows, size)
+        filled += size
+        result.indptr[row + 1] = filled
+
+
+@kernel
+def without_mirrors(found: NeighboursArgument) -> tuple[OutInt64s, OutInt32s, OutFloat64s]:
+    """Each pair of a list joined with itself once, under its earlier row."""
+    count = len(found.indptr) - 1
+    indptr = np.zeros(count + 1, np.int64)
+    for row in range(count):
+        for entry in span(found.indptr, row):
+            indptr[min(row, found.rows[entry]) + 1] += not _is_mirror(found, row, entry)
+    for row in range(count):
+        indptr[row + 1] += indptr[row]
+
+    rows, scores = np.empty(indptr[-1], np.int32), np.empty(indptr[-1])
+    sizes = np.zeros(count, np.int64)
+    for row in range(count):
+        for entry in span(found.indptr, row):
+            if not _is_mirror(found, row, entry):
+                first, second = min(row, found.rows[entry]), max(row, found.rows[entry])
+                start, score = indptr[first], found.scores[entry]
+                sizes[first] = offer(
+                    scores[start:], rows[start:], sizes[first], count, score, second
+                )
+    for row in range(count):
+        sort_best_first(scores[indptr[row] :], rows[indptr[row] :], sizes[row])
+    return indptr, rows, scores
+
+
+@helper
+def _is_mirror(found: Neighbours, row: int, entry: int) -> bool:
+    """Whether an earlier row lists this pair too: it does if the pair is as good as its last."""
+    other, score = found.rows[entry], found.scores[entry]
+    if other > row:
+        return False
+    last = found.indptr[other + 1] - 1
+    return score > found.scores[last] or (score == found.scores[last] and row <= found.rows[last])

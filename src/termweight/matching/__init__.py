@@ -1,0 +1,1 @@
+"""Cosine joins, and the jobs that they do: match, dedupe and similar."""

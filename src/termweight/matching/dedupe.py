@@ -1,0 +1,75 @@
+"""`dedupe`: put near-duplicates in groups."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.analysis.analyzer import Analyzer
+from termweight.engine.texts import Texts
+from termweight.kernels.vectors import Vectors, shared_features
+from termweight.matching.blocks import Block, block_keys, in_blocks
+from termweight.matching.join import checked_score
+from termweight.matching.linkage import representatives
+from termweight.matching.lists import as_collection, fit
+from termweight.output.table import Table
+from termweight.weighting.scheme import Scheme
+
+
+def dedupe(
+    texts: Any,
+    *,
+    min_score: float = 0.7,
+    block: Block | None = None,
+    analyzer: Analyzer | None = None,
+    scheme: Scheme | str | None = None,
+    unique: bool = False,
+    why: bool = False,
+    threads: int | None = None,
+) -> Table:
+    """A group for every row: id, group, text. A group is named by the id of its representative.
+
+    Two groups merge only if the mean score between their texts reaches `min_score`, so a chain of
+    small differences does not join its ends. The representative is the most typical member.
+
+    Args:
+        texts: Names or documents, or a Corpus, whose ids the result then has.
+        unique: Give only the representatives: the list without its duplicates.
+        why: Add the columns `representative` (its text), `score` (against it) and `shared`.
+
+    The other arguments are those of `Matcher`.
+    """
+    least = checked_score(min_score)
+    collection = as_collection(texts, analyzer, threads)
+    keys = None if block is None else block_keys(collection, block)
+    space, vectors = fit(collection, scheme)
+    groups = representatives(*in_blocks(vectors, space.width, keys), least, collection.threads)
+    _regroup_termless(groups, vectors, collection.texts, keys)
+
+    rows = np.arange(len(collection), dtype=np.int32)
+    if unique:
+        rows = groups = rows[groups == rows]
+    columns = {
+        "id": collection.ids.take(rows),
+        "group": collection.ids.take(groups),
+        "text": lambda: collection.texts.take(rows),
+    }
+    if why:
+        columns["representative"] = lambda: collection.texts.take(groups)
+        columns["score"] = lambda: shared_features(vectors, rows, vectors, groups, 1)[0]
+        columns["shared"] = lambda: space.shared_terms(vectors, rows, vectors, groups)
+    return Table(columns)
+
+
+def _regroup_termless(
+    groups: NDArray[np.int32], vectors: Vectors, texts: Texts, keys: list[str] | None
+) -> None:
+    """Texts such as "???" have equal, empty vectors, but only copies are duplicates.
+
+    Blanks stay apart, since two missing names are not one name.
+    """
+    rows = np.flatnonzero(np.diff(vectors.indptr) == 0)
+    firsts: dict[tuple[str, str], int] = {}
+    for row, text in zip(rows.tolist(), texts.take(rows).tolist(), strict=True):
+        key = text.strip(), keys[row] if keys else ""
+        groups[row] = firsts.setdefault(key, row) if key[0] else row

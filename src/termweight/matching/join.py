@@ -1,0 +1,169 @@
+"""The exact top-k cosine join, on vectors. It knows nothing of texts."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from numbers import Real
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight import limits, progress
+from termweight.errors import TermweightError
+from termweight.kernels.join import Scratch, best_rows, new_scratch
+from termweight.kernels.join_lists import DENSE_SHARE, POSTING, Lists, fill_postings, finish_lists
+from termweight.kernels.pairs import Neighbours, list_members, restore_copies
+from termweight.kernels.vectors import (
+    Vectors,
+    copy_ranked,
+    count_features,
+    number_distinct,
+    renumber,
+)
+from termweight.parallel import parallel_map
+
+# The smallest score that is not rounded to 0. Rows that share nothing are never a pair.
+_SMALLEST_SCORE = 1e-12
+# A query reads each entry of the index once at worst, so this keeps Ctrl-C within about a second.
+_ENTRIES_PER_BATCH = 1 << 30
+_QUERIES_PER_BATCH = 2048
+_ENTRIES_PER_PART = 1 << 17
+_PAIRS_PER_CALL = 1 << 18
+
+
+def checked_score(min_score: object) -> float:
+    if (
+        isinstance(min_score, bool)
+        or not isinstance(min_score, Real)
+        or not 0 <= float(min_score) <= 1
+    ):
+        raise TermweightError(
+            f"min_score must be a number from 0 to 1, such as 0.8, not {min_score!r}."
+        )
+    return max(float(min_score), _SMALLEST_SCORE)
+
+
+class Join:
+    """An index of vectors with `width` features. Equal vectors are indexed and queried once.
+
+    Neighbours come best first, and earlier rows first where scores tie. `top=None` sets no limit.
+    """
+
+    def __init__(self, vectors: Vectors, width: int, threads: int | None = None) -> None:
+        self._threads = threads
+        self._numbers, firsts = number_distinct(vectors)
+        self._copy_indptr, self._copies = list_members(self._numbers, len(firsts))
+        frequencies = count_features(vectors, firsts, width)
+        by_rarity = np.argsort(frequencies, kind="stable")
+        self._ranks = np.empty(width, np.int32)
+        self._ranks[by_rarity] = np.arange(width, dtype=np.int32)
+        self._vectors = self._ranked(vectors, firsts)
+        self._lists = _inverted(self._vectors, frequencies[by_rarity], threads)
+        self._idle: list[Scratch] = []
+
+    def neighbours(self, queries: Vectors, top: int | None, least: float) -> Neighbours:
+        """The best indexed rows for each query, of those that score `least` or more."""
+        numbers, firsts = number_distinct(queries)
+        found = self._search(self._ranked(queries, firsts), top, least)
+        return self._with_copies(found, numbers, top, skip_self=False)
+
+    @classmethod
+    def within(
+        cls, vectors: Vectors, width: int, top: int | None, least: float, threads: int | None = None
+    ) -> Neighbours:
+        """The best other rows for each row."""
+        # A feature of one row adds to no pair. Without them, texts made from one template are
+        # equal, and do not have to be compared each with each to break their ties.
+        shared = count_features(vectors, np.arange(vectors.rows, dtype=np.int32), width) > 1
+        numbers = np.where(shared, np.arange(width), -1).astype(np.int32)
+        join = cls(Vectors(*renumber(*vectors, numbers)), width, threads)
+        found = join._search(join._vectors, top and top + 1, least)
+        return join._with_copies(found, join._numbers, top, skip_self=True)
+
+    def _ranked(self, vectors: Vectors, rows: NDArray[np.int32]) -> Vectors:
+        indptr = np.concatenate([[0], np.cumsum(vectors.indptr[rows + 1] - vectors.indptr[rows])])
+        ranked = Vectors(indptr, np.empty(indptr[-1], np.int32), np.empty(indptr[-1]))
+
+        def copy(first: int, last: int) -> None:
+            copy_ranked(vectors, rows[first:last], self._ranks, ranked.part(first, last))
+
+        _in_parts(copy, indptr, self._threads)
+        return ranked
+
+    def _search(self, queries: Vectors, top: int | None, least: float) -> Neighbours:
+        """The neighbours of ranked queries among the distinct rows."""
+        vectors, lists = self._vectors, self._lists
+        top = max(min(top or vectors.rows, vectors.rows), 1)
+        step = _ENTRIES_PER_BATCH // (len(vectors.features) + 1)
+        step = min(max(step, 1), _QUERIES_PER_BATCH)
+        sizes = np.zeros(queries.rows, np.int64)
+        pairs = 0
+
+        def search(first: int) -> list[tuple[NDArray[np.int32], NDArray[np.float64]]]:
+            nonlocal pairs
+            last, scratch, parts = min(first + step, queries.rows), self._scratch(), []
+            room = top + min((last - first) * top, _PAIRS_PER_CALL)
+            rows, scores = np.empty(room, np.int32), np.empty(room)
+            while first < last:
+                part, counted = queries.part(first, last), sizes[first:last]
+                done = best_rows(part, vectors, lists, scratch, top, least, counted, scores, rows)
+                filled = int(sizes[first : first + done].sum())
+                parts.append((rows[:filled].copy(), scores[:filled].copy()))
+                first += done
+                pairs += filled
+                _check_pairs(pairs)
+                advance(done)
+            self._idle.append(scratch)
+            return parts
+
+        with progress.task("Comparing", queries.rows) as advance:
+            batches = parallel_map(search, range(0, queries.rows, step), self._threads)
+        found = Neighbours.with_room(sizes)
+        if parts := [part for batch in batches for part in batch]:
+            np.concatenate([rows for rows, _ in parts], out=found.rows)
+            np.concatenate([scores for _, scores in parts], out=found.scores)
+        return found
+
+    def _scratch(self) -> Scratch:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return new_scratch(self._vectors.rows, len(self._ranks))
+
+    def _with_copies(
+        self, found: Neighbours, numbers: NDArray[np.int32], top: int | None, skip_self: bool
+    ) -> Neighbours:
+        copies = self._copy_indptr[found.rows + 1] - self._copy_indptr[found.rows]
+        available = np.diff(np.concatenate([[0], np.cumsum(copies)])[found.indptr])
+        room = np.minimum(available, min(top or limits.PAIRS, limits.PAIRS))[numbers]
+        _check_pairs(int(room.sum()))
+        result = Neighbours.with_room(room)
+        restore_copies(found, numbers, self._copy_indptr, self._copies, skip_self, result)
+        filled = result.indptr[-1]
+        return Neighbours(result.indptr, result.rows[:filled], result.scores[:filled])
+
+
+def _inverted(vectors: Vectors, frequencies: NDArray[np.int64], threads: int | None) -> Lists:
+    starts = np.concatenate([[0], np.cumsum(frequencies)])
+    dense = np.count_nonzero(frequencies * DENSE_SHARE > vectors.rows)
+    columns = np.zeros((dense, vectors.rows), np.uint8)
+    lists = Lists(starts, np.empty(starts[-1], POSTING), columns, np.empty(dense))
+    fill_postings(vectors, lists)
+    _in_parts(lambda first, last: finish_lists(lists, first, last), starts, threads)
+    return lists
+
+
+def _in_parts(
+    work: Callable[[int, int], None], indptr: NDArray[np.int64], threads: int | None
+) -> None:
+    """Calls `work(first, last)` on ranges of rows that have about equally many entries."""
+    cuts = indptr.searchsorted(np.arange(_ENTRIES_PER_PART, indptr[-1], _ENTRIES_PER_PART))
+    ranges = list(pairwise([0, *cuts.tolist(), len(indptr) - 1]))
+    parallel_map(lambda rows: work(*rows), ranges, threads)
+
+
+def _check_pairs(count: int) -> None:
+    if count > limits.PAIRS:
+        raise TermweightError(
+            f"The result would be over the limit of {limits.PAIRS:,} pairs. Raise min_score, "
+            "keep fewer for each row with top, or use dedupe to put texts in groups."
+        )

@@ -1,0 +1,151 @@
+"""`match` and `Matcher`: link the rows of two lists, or find the pairs within one."""
+
+from typing import Any
+
+import numpy as np
+
+from termweight.analysis.analyzer import Analyzer
+from termweight.collection import Collection
+from termweight.errors import TermweightError, whole_number
+from termweight.kernels.pairs import Neighbours, without_mirrors
+from termweight.matching.blocks import Block, Blocks, block_keys, in_blocks
+from termweight.matching.join import Join, checked_score
+from termweight.matching.lists import as_collection, fit
+from termweight.matching.pair_table import pair_table
+from termweight.output.table import Table
+from termweight.weighting.scheme import Scheme
+
+# A row's best match is seldom right below this score, and often right just above it.
+MIN_SCORE = 0.3
+# Within one list every pair is kept, and not just the best, so the bar is higher.
+MIN_SCORE_WITHIN = 0.5
+
+
+class Matcher:
+    """A list to match against: fit once, ask often, from any number of threads.
+
+    Weights come from this list alone, so a pair's score does not depend on what else is asked.
+
+    Args:
+        right: Texts, or a Corpus, whose ids the results then have.
+        analyzer: By default the terms are character 3-grams, or words if the texts are documents.
+        scheme: Its tf and idf are used. A score is always a cosine.
+        block: A value for each row, or the name of a column of the Corpus. Only rows with the same
+            value are compared.
+        threads: By default, TERMWEIGHT_THREADS or the usable cores.
+    """
+
+    def __init__(
+        self,
+        right: Any,
+        *,
+        analyzer: Analyzer | None = None,
+        scheme: Scheme | str | None = None,
+        block: Block | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self._right = as_collection(right, analyzer, threads)
+        self._block_column = block if isinstance(block, str) else None
+        self._blocks: Blocks | None = None
+        self._space, vectors = fit(self._right, scheme)
+        width = self._space.width
+        if block is not None:
+            keys = block_keys(self._right, block)
+            self._blocks = Blocks(vectors, width, keys)
+            vectors, width = self._blocks.separate(vectors, keys), self._blocks.width
+        self._join = Join(vectors, width, self._right.threads)
+
+    def __repr__(self) -> str:
+        return f"<Matcher of {len(self._right):,} texts: {self._space.basis.describe()}>"
+
+    def match(
+        self,
+        left: Any,
+        *,
+        top: int = 1,
+        min_score: float = MIN_SCORE,
+        block: Block | None = None,
+        why: bool = False,
+    ) -> Table:
+        """Each left row's `top` best matches of `min_score` or more, in the columns of `match`.
+
+        `block` gives the left rows' values. By default it is the column of the same name.
+        """
+        top, least = whole_number("top", top), checked_score(min_score)
+        left = as_collection(left)
+        block = self._block_column if block is None else block
+        if (block is None) != (self._blocks is None):
+            raise TermweightError(
+                "Only one of the two lists has block values. Give them for both, as in "
+                "match(left, right, block=left_values, right_block=right_values), or for neither."
+            )
+        queries = self._space.vectors(left.texts, self._right.threads)
+        if self._blocks is not None and block is not None:
+            queries = self._blocks.separate(queries, block_keys(left, block))
+        found = self._join.neighbours(queries, top, least)
+        unmatched = np.diff(found.indptr) == 0
+        return pair_table(left, self._right, found, unmatched, self._space if why else None)
+
+
+def match(
+    left: Any,
+    right: Any = None,
+    *,
+    top: int | None = None,
+    min_score: float | None = None,
+    block: Block | None = None,
+    right_block: Block | None = None,
+    analyzer: Analyzer | None = None,
+    scheme: Scheme | str | None = None,
+    why: bool = False,
+    threads: int | None = None,
+) -> Table:
+    """Each left row's best right rows, exactly: left_id, right_id, score, left_text, right_text.
+
+    A left row with no match comes once, with None on the right. With no `right`, each pair within
+    `left` comes once, under its earlier row.
+
+    Args:
+        left, right: Texts, or a Corpus, whose ids the result then has.
+        top: The most matches for a row. By default 1, or within one list no limit.
+        min_score: The lowest cosine to keep. By default 0.3, or within one list 0.5.
+        block: A value for each left row, or the name of a column that both have. Only rows with
+            the same value are compared.
+        right_block: The right rows' values, or their column if its name is another.
+        why: Add the column `shared`: the terms that add most to each score.
+
+    The other arguments are those of `Matcher`.
+    """
+    top = None if top is None else whole_number("top", top)
+    if min_score is None:
+        min_score = MIN_SCORE_WITHIN if right is None else MIN_SCORE
+    least = checked_score(min_score)
+    if right is None:
+        if right_block is not None:
+            raise TermweightError("right_block needs a right-hand list. For one list, use block.")
+        return _match_within(as_collection(left, analyzer, threads), top, least, block, scheme, why)
+
+    left = as_collection(left)
+    if not isinstance(right, Collection):
+        analyzer = left.analyzer if analyzer is None else analyzer
+        threads = left.threads if threads is None else threads
+    if right_block is None and isinstance(block, str):
+        right_block = block
+    matcher = Matcher(right, analyzer=analyzer, scheme=scheme, block=right_block, threads=threads)
+    return matcher.match(left, top=top or 1, min_score=least, block=block, why=why)
+
+
+def _match_within(
+    texts: Collection,
+    top: int | None,
+    least: float,
+    block: Block | None,
+    scheme: Scheme | str | None,
+    why: bool,
+) -> Table:
+    keys = None if block is None else block_keys(texts, block)
+    space, vectors = fit(texts, scheme)
+    found = Join.within(*in_blocks(vectors, space.width, keys), top, least, texts.threads)
+    unmatched = np.diff(found.indptr) == 0
+    pairs = Neighbours(*without_mirrors(found))
+    return pair_table(texts, texts, pairs, unmatched, space if why else None)

@@ -1,0 +1,82 @@
+"""`similar`: the documents of a corpus or an index that are most like one another."""
+
+from functools import cached_property
+
+import numpy as np
+
+from termweight.analysis.analyzer import Analyzer
+from termweight.collection import Collection
+from termweight.engine.counts import Counts
+from termweight.engine.texts import as_texts
+from termweight.errors import TermweightError, whole_number
+from termweight.ids import Ids
+from termweight.kernels.pairs import Neighbours
+from termweight.matching.basis import Basis
+from termweight.matching.join import Join, checked_score
+from termweight.matching.space import Space
+from termweight.output.table import Table
+from termweight.weighting.scheme import Scheme
+
+
+class Similarity:
+    """The vectors of some documents. A corpus or an index keeps one for each scheme it is asked."""
+
+    def __init__(
+        self,
+        counts: Counts,
+        ids: Ids,
+        analyzer: Analyzer,
+        scheme: Scheme | str,
+        threads: int | None,
+    ) -> None:
+        self._ids = ids
+        self._threads = threads
+        self._space, self._vectors = Space.fit(Basis.plain(analyzer, scheme), counts)
+
+    def similar(
+        self, doc: int | str | None, text: str | None, top: int, min_score: float, why: bool
+    ) -> Table:
+        """The neighbours of the document with the id `doc`, of a new `text`, or of every one."""
+        top, least = whole_number("top", top), checked_score(min_score)
+        if doc is not None and text is not None:
+            raise TermweightError("Give the id of a document or a new text, not both.")
+        queries = self._vectors
+        if text is not None:
+            queries = self._space.vectors(as_texts([text]), self._threads)
+            found = self._join.neighbours(queries, top, least)
+            owners = found.owners()
+        elif doc is not None:
+            row = self._ids.position(doc)
+            found = self._others(row, top, least)
+            owners = np.full(len(found.rows), row, np.int32)
+        else:
+            found = Join.within(queries, self._space.width, top, least, self._threads)
+            owners = found.owners()
+
+        starts = np.repeat(found.indptr[:-1], np.diff(found.indptr))
+        columns = {
+            "id": self._ids.take(owners) if text is None else [None] * len(owners),
+            "rank": np.arange(1, len(owners) + 1) - starts,
+            "other_id": self._ids.take(found.rows),
+            "score": found.scores,
+        }
+        if why:
+            columns["shared"] = self._space.shared_terms(queries, owners, self._vectors, found.rows)
+        return Table(columns)
+
+    @cached_property
+    def _join(self) -> Join:
+        return Join(self._vectors, self._space.width, self._threads)
+
+    def _others(self, row: int, top: int, least: float) -> Neighbours:
+        found = self._join.neighbours(self._vectors.part(row, row + 1), top + 1, least)
+        kept = np.flatnonzero(found.rows != row)[:top]
+        return Neighbours(np.array([0, len(kept)]), found.rows[kept], found.scores[kept])
+
+
+def similarity_of(collection: Collection, scheme: Scheme | str) -> Similarity:
+    def make() -> Similarity:
+        counts, analyzer = collection.counts("similar"), collection.analyzer_for("similar")
+        return Similarity(counts, collection.ids, analyzer, scheme, collection.threads)
+
+    return collection.cached(("similarity", Scheme.of(scheme)), make)

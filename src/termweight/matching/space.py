@@ -1,0 +1,64 @@
+"""Turns texts into unit vectors, by the statistics of one fitted list."""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.engine.counts import Counts
+from termweight.engine.texts import Texts
+from termweight.kernels.vectors import Vectors, renumber, shared_features
+from termweight.matching.basis import Basis
+from termweight.weighting.weigher import Weigher
+
+_SHARED_TERMS = 6
+
+
+class Space:
+    """The terms of the fitted list are the features, in sorted order."""
+
+    def __init__(self, basis: Basis, counts: Counts) -> None:
+        self.basis = basis
+        self._statistics = counts.statistics
+        self.width = len(counts.terms)
+
+    @classmethod
+    def fit(cls, basis: Basis, counts: Counts) -> tuple["Space", Vectors]:
+        """The space of a list, and the list's own vectors."""
+        space = cls(basis, counts)
+        features = np.arange(space.width, dtype=np.int32)
+        return space, space._weigh(counts, features, counts.statistics.df)
+
+    def vectors(self, texts: Texts, threads: int | None) -> Vectors:
+        """A term that the fitted list lacks counts in the norm, with the idf of its rarest."""
+        counts = self.basis.count(texts, threads)
+        features = self._statistics.terms.find(counts.terms)
+        df = np.ones(len(features), np.int64)
+        df[features >= 0] = self._statistics.df[features[features >= 0]]
+        return self._weigh(counts, features, df)
+
+    def shared_terms(
+        self,
+        left: Vectors,
+        left_rows: NDArray[np.int32],
+        right: Vectors,
+        right_rows: NDArray[np.int32],
+    ) -> list[str]:
+        """For each pair, the terms that add most to its score, with what each adds."""
+        _, indptr, features, products = shared_features(
+            left, left_rows, right, right_rows, _SHARED_TERMS
+        )
+        terms = self._statistics.terms.take(features)
+        if self.basis.analyzer.char_ngrams:
+            written = [term.replace(" ", "_") for term in terms]
+        else:
+            written = terms.tolist()
+        parts = [f"{t} {p:.3f}" for t, p in zip(written, products.tolist(), strict=True)]
+        return [", ".join(parts[start:end]) for start, end in pairwise(indptr.tolist())]
+
+    def _weigh(self, counts: Counts, features: NDArray[np.int32], df: NDArray[np.int64]) -> Vectors:
+        fitted = self._statistics
+        idf = self.basis.idf(counts.terms, df, fitted.documents)
+        weigher = Weigher(self.basis.scheme, idf, fitted.mean_length, fitted.mean_distinct)
+        weights = weigher.weigh(counts.indptr, counts.indices, counts.values)
+        return Vectors(*renumber(counts.indptr, counts.indices, weights, features))

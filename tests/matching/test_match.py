@@ -1,0 +1,202 @@
+import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+import termweight as tw
+from termweight import progress
+
+COMPANIES = [
+    "Harbour Lane Bakery Ltd",
+    "Blue Heron Books",
+    "Café Lumière",
+    "Redcliff Paper Company",
+]
+
+
+def names(count, seed):
+    chance = random.Random(seed)
+    syllables = ["ka", "lo", "mi", "ten", "ur", "bas", "o", "ri"]
+
+    def word():
+        return "".join(chance.choices(syllables, k=chance.randint(1, 3)))
+
+    return [" ".join(word() for _ in range(chance.randint(1, 3))) for _ in range(count)]
+
+
+def score(left, right, **options):
+    return tw.match([left], [right], min_score=0, **options)[0].score or 0
+
+
+def pairs(table):
+    return [(row.left_id, row.right_id) for row in table]
+
+
+def test_columns_and_unmatched_rows():
+    table = tw.match(
+        ["cafe lumiere", "Quayside Fish Market", None, "Harbor Lane Bakery"], COMPANIES
+    )
+    assert table.columns == ["left_id", "right_id", "score", "left_text", "right_text"]
+    assert list(table)[:3] == [
+        (0, 2, 1.0, "cafe lumiere", "Café Lumière"),
+        (1, None, None, "Quayside Fish Market", None),
+        (2, None, None, "", None),
+    ]
+    assert table[3].right_text == COMPANIES[0]
+    assert table.to_arrow()["right_id"].to_pylist() == [2, None, None, 0]
+
+
+def test_scores_equal_scikit_learn():
+    right = names(400, 1)
+    vectors = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), sublinear_tf=True)
+    matrix = vectors.fit_transform(right)
+    expected = (matrix[:50] @ matrix.T).toarray().round(12)
+    table = tw.match(right[:50], right, top=3, min_score=0)
+    assert table["right_id"] == np.argsort(-expected, kind="stable")[:, :3].ravel().tolist()
+    assert table["score"] == pytest.approx(expected[table["left_id"], table["right_id"]])
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("ox", "ox"),
+        ("x", "X"),
+        ("Smith, John", "john smith"),
+        ("Saint-Denis", "Saint Denis"),
+        ("Phone KX-TS108W/B", "phone kxts108wb"),
+        ("Phone KX‑TS108W", "phone kx–ts108w"),
+        ("well-known\u00a0A4", "well known a4"),
+        ("北京大学", "北京大学"),
+        ("a\ud800b", "a b"),
+    ],
+)
+def test_texts_that_score_exactly_one(left, right):
+    assert tw.match([left], [right], min_score=1)["score"] == [1.0]
+
+
+def test_no_script_is_thrown_away():
+    assert score("чайник 500", "молоток 500") < 0.5
+
+
+def test_unseen_grams_count_in_the_norm():
+    assert score("tea tractor gearbox", "tea") == pytest.approx((3 / 17) ** 0.5)
+
+
+def test_chinese_names_match_despite_an_inserted_character():
+    assert score("北京市大学", "北京大学") > 0.7 > score("上海银行", "北京银行")
+
+
+def test_digits_weigh_more_unless_a_scheme_is_given():
+    assert score("abc 123", "xyz 123", scheme="cosine") == pytest.approx(0.5)
+    assert score("abc 123", "xyz 123") == pytest.approx(16 / 25)
+
+
+@pytest.mark.parametrize("scheme", ["textbook", "smoothed", "bm25", "lnc.ltc", "counts"])
+def test_any_scheme_gives_a_cosine(scheme):
+    texts = [f"common {name}" for name in names(60, 2)]
+    analyzer = tw.Analyzer(char_ngrams=(2, 3))
+    weights = tw.Corpus(texts, analyzer=analyzer).weights(scheme).matrix.toarray()
+    weights /= np.linalg.norm(weights, axis=1, keepdims=True)
+    table = tw.match(texts, texts, top=2, min_score=0, scheme=scheme, analyzer=analyzer)
+    expected = -np.sort(-weights @ weights.T)[:, :2]
+    assert table["score"] == pytest.approx(expected.ravel())
+
+
+def test_within_one_list_each_pair_comes_once():
+    assert pairs(tw.match(["Blue Heron Books", "Blue Herron Books"])) == [(0, 1)]
+    texts = ["red tea", "soup", "red tea", "Red Tea"]
+    assert pairs(tw.match(texts)) == [(0, 2), (0, 3), (1, None), (2, 3)]
+    assert pairs(tw.match(texts, top=1)) == [(0, 2), (0, 3), (1, None)]
+
+
+def test_many_copies():
+    copies = ["red tea"] * 60_000
+    assert tw.match(copies, copies, top=2)["right_id"] == [0, 1] * 60_000
+    with pytest.raises(tw.TermweightError, match="dedupe"):
+        tw.match(copies)
+
+
+def test_a_matcher_scores_a_pair_alike_in_any_batch():
+    left, right = names(60, 3), names(300, 4)
+    matcher = tw.Matcher(right)
+    together = matcher.match(left)
+    assert together == tw.match(left, right) == pickle.loads(pickle.dumps(matcher)).match(left)
+    with ThreadPoolExecutor(4) as pool:
+        alone = pool.map(lambda text: matcher.match([text])[0][1:], left)
+    assert list(alone) == [row[1:] for row in together]
+
+
+def test_blocks_only_remove_pairs():
+    left, right = names(80, 5), names(200, 6)
+    left_keys, right_keys = [row % 4 for row in range(80)], [row % 3 for row in range(200)]
+    every = tw.match(left, right, top=200)
+    expected = [
+        row for row in every if row.score and left_keys[row.left_id] == right_keys[row.right_id]
+    ]
+    blocked = tw.match(left, right, top=200, block=left_keys, right_block=right_keys)
+    assert [row for row in blocked if row.score] == expected
+    assert set(blocked["left_id"]) == set(range(80))
+
+
+def test_blocks_by_column_ignore_how_a_value_is_typed():
+    left = tw.Corpus(["tea"] * 3, ids=list("abc"), columns={"city": [" YORK", "Hull", None]})
+    right = tw.Corpus(["tea"] * 3, ids=list("xyz"), columns={"city": ["", "Leeds", "York"]})
+    assert pairs(tw.match(left, right, block="city")) == [("a", "z"), ("b", None), ("c", "x")]
+    years = pd.Series([None, 2020, 2021])
+    assert pairs(tw.match(["tea"], right, block=["2021"], right_block=years)) == [(0, "z")]
+    assert pairs(tw.match(["tea"] * 3, block=iter([1, 2, 1]))) == [(0, 2), (1, None)]
+
+
+def test_why_lists_what_makes_up_the_score():
+    table = tw.match(["zzz", "tea pot"], ["milk", "tea cup"], why=True)
+    assert table["shared"] == [None, "_te 0.167, ea_ 0.167, tea 0.167"]
+    assert table[1].score == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("empty", [[], [""], ["?!", None]])
+def test_lists_with_nothing_to_compare(empty):
+    assert tw.match(["tea"], empty, why=True)[0] == (0, None, None, "tea", None, None)
+    for table in (tw.match(empty, ["tea"]), tw.match(empty, block=[1] * len(empty), why=True)):
+        assert table["score"] == [None] * len(empty)
+        assert table.to_arrow().num_rows == len(empty)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"min_score": 80}, "from 0 to 1"),
+        ({"min_score": float("nan")}, "from 0 to 1"),
+        ({"top": 0}, "top must be"),
+        ({"block": "city"}, "no column 'city'"),
+        ({"block": [1]}, "Only one of the two"),
+        ({"block": [1], "right_block": [1]}, "1 values for 4"),
+        ({"block": 1, "right_block": 1}, "list of values"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(tw.TermweightError, match=message):
+        tw.match(["tea"], COMPANIES, **options)
+
+
+def test_a_join_reports_progress_and_stops_when_interrupted(monkeypatch):
+    seen = []
+
+    @contextmanager
+    def display(description, total):
+        def advance(amount):
+            if description == "Comparing":
+                seen.append((amount, total))
+                raise KeyboardInterrupt
+
+        yield advance
+
+    monkeypatch.setattr(progress, "_display", display)
+    with pytest.raises(KeyboardInterrupt):
+        tw.match(names(9000, 7), top=1, threads=1)
+    [(done, total)] = seen
+    assert 0 < done < total
