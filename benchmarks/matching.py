@@ -134,7 +134,7 @@ def quality(data, options):
     print_header("patstat-names", "Pair precision", "Pair recall")
     records = read_records(data / "patstat-names")
     texts, labels = ([record[field] for record in records] for field in ("text", "label"))
-    for name, given in [("default", {}), *((x, {"min_score": x}) for x in (0.5, 0.6, 0.8))]:
+    for name, given in [("default", {}), *((x, {"min_score": x}) for x in (0.5, 0.6, 0.7, 0.8))]:
         groups = tw.dedupe(texts, **given)["group"]
         right = pairs_among(zip(groups, labels, strict=True))
         print_row(name, f"{right / pairs_among(groups):.3f}", f"{right / pairs_among(labels):.3f}")

@@ -29,9 +29,9 @@ if TYPE_CHECKING:
 @click.option(
     "--min-score",
     type=click.FloatRange(0, 1),
-    default=0.7,
+    default=0.65,
     metavar="X",
-    help="The lowest mean score at which two groups merge. Default: 0.7.",
+    help="The lowest mean score at which two groups merge. Default: 0.65.",
 )
 @click.option("--block", metavar="COLUMN", help="Group only rows that agree on this column.")
 @click.option("--unique", is_flag=True, help="List only the representative of each group.")

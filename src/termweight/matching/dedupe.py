@@ -19,7 +19,7 @@ from termweight.weighting.scheme import Scheme
 def dedupe(
     texts: Any,
     *,
-    min_score: float = 0.7,
+    min_score: float = 0.65,
     block: Block | None = None,
     analyzer: Analyzer | None = None,
     scheme: Scheme | str | None = None,
