@@ -54,7 +54,7 @@ class Corpus(Collection):
         """
         from termweight.reading import read
 
-        documents = read(inputs, text=text, **options)
+        documents = read(inputs, text=text, threads=threads, **options)
         corpus = cls(
             documents.texts,
             Ids(documents.ids),

@@ -12,7 +12,6 @@ import click
 
 from termweight.cli import console, paths
 from termweight.errors import TermweightError
-from termweight.parallel import thread_count
 
 if TYPE_CHECKING:
     from termweight.analysis.analyzer import Analyzer
@@ -35,8 +34,8 @@ class Reader:
     def stream(self, inputs: Inputs, **changes: Any) -> Stream:
         from termweight.reading import Stream
 
-        processes = thread_count(click.get_current_context().params.get("threads"))
-        stream = Stream(inputs, processes=processes, **self.options | changes)
+        threads = click.get_current_context().params.get("threads")
+        stream = Stream(inputs, threads=threads, processes=True, **self.options | changes)
         paths.will_read("-" if source.piped else source.path for source in stream.sources)
         console.mention(lambda: stream.summary)
         return stream

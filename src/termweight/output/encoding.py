@@ -16,6 +16,7 @@ from termweight.output.terminal import table_lines
 Chunks = Iterator[bytes | memoryview]
 
 _CELLS_AT_ONCE = 400_000
+_FEWEST_ROWS_AT_ONCE = 2000
 _LINES_AT_ONCE = 1000
 # A spreadsheet runs such a cell as a formula, unless an apostrophe comes first.
 _FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
@@ -50,7 +51,9 @@ def text_chunks(table: Table, width: int | None = None, rows: int | None = None)
 
 
 def _parts(table: Table) -> Iterator[list[pa.Array]]:
-    for part in table.parts(max(_CELLS_AT_ONCE // max(len(table.columns), 1), 2000)):
+    for part in table.parts(
+        max(_CELLS_AT_ONCE // max(len(table.columns), 1), _FEWEST_ROWS_AT_ONCE)
+    ):
         if len(part):
             yield [arrow.contiguous(column) for column in part.to_arrow().columns]
 

@@ -2,6 +2,7 @@
 
 import os
 import zipfile
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,8 @@ from termweight.output.table import Table
 from termweight.output.write_behind import WriteBehind
 from termweight.storage.atomic import replacing
 
-# The data, indices and indptr of a CSR matrix. Without SciPy, .npz is written sooner.
-CsrArrays = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+# The data of a CSR matrix, in parts, and then its indices and indptr.
+CsrArrays = tuple[Iterable[NDArray[np.float64]], NDArray[Any], NDArray[Any]]
 
 _BYTES_AT_ONCE = 4 << 20
 # NumPy pads every string to the longest. Past this many times their own size, they are packed.
@@ -42,17 +43,17 @@ def save_matrix(rows: CsrArrays, terms: Any, ids: Any, path: str | os.PathLike[s
 def _write_npz(rows: CsrArrays, labels: dict[str, pa.Array], path: Path) -> None:
     """The members that `scipy.sparse.load_npz` reads, and two more that it passes over."""
     data, indices, indptr = rows
-    index_type = np.int32 if len(data) < 1 << 31 else np.int64
+    index_type = np.int32 if len(indices) < 1 << 31 else np.int64
     numbers = {
         "format": np.array(b"csr"),
         "shape": np.array(_shape(labels), np.int64),
         "indptr": indptr.astype(index_type, copy=False),
         "indices": indices.astype(index_type, copy=False),
-        "data": data,
     }
     with WriteBehind(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, values in numbers.items():
             _add_numbers(archive, name, values)
+        _add_member(archive, zipfile.ZipInfo("data.npy"), "<f8", indices.shape, data)
         for name, column in labels.items():
             if pa.types.is_integer(column.type):
                 _add_numbers(archive, name, arrow.to_numpy(column))
@@ -65,41 +66,54 @@ def _shape(labels: dict[str, pa.Array]) -> tuple[int, int]:
 
 
 def _add_numbers(archive: zipfile.ZipFile, name: str, values: NDArray[Any]) -> None:
-    with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
-        npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(values))
-        # `numpy.save` would copy the array on its way into a zip file.
-        raw = values.reshape(-1).view(np.uint8)
-        for start in range(0, len(raw), _BYTES_AT_ONCE):
-            member.write(raw[start : start + _BYTES_AT_ONCE].data)
+    parts = np.array_split(values.reshape(-1), values.nbytes // _BYTES_AT_ONCE + 1)
+    _add_member(archive, zipfile.ZipInfo(f"{name}.npy"), values.dtype.str, values.shape, parts)
 
 
 def _add_strings(archive: zipfile.ZipFile, name: str, strings: pa.Array) -> None:
     """As an array of fixed width, the one kind that `numpy.load` reads without a pickle."""
-    lengths = arrow.to_numpy(pc.utf8_length(strings)).astype(np.int32)
+    lengths = arrow.to_numpy(pc.utf8_length(strings))
     width = int(lengths.max(initial=1))
+    step = max(_BYTES_AT_ONCE // (4 * width), 1)
+
+    def padded(start: int) -> NDArray[np.uint32]:
+        text = str(arrow.text_bytes(strings[start : start + step]), "utf-8")
+        used = np.arange(width) < lengths[start : start + step, None]
+        characters = np.zeros(used.shape, "<u4")
+        characters[used] = np.frombuffer(text.encode("utf-32-le"), "<u4")
+        return characters.reshape(-1)
+
     entry = zipfile.ZipInfo(f"{name}.npy")
     if 4 * width * len(strings) > _MOST_PADDING * lengths.sum():
         entry.compress_type = zipfile.ZIP_DEFLATED
+    parts = map(padded, range(0, len(strings), step))
+    _add_member(archive, entry, f"<U{width}", (len(strings),), parts)
+
+
+def _add_member(
+    archive: zipfile.ZipFile,
+    entry: zipfile.ZipInfo,
+    dtype: str,
+    shape: tuple[int, ...],
+    parts: Iterable[NDArray[Any]],
+) -> None:
+    """`numpy.savez` needs each array whole, and copies it on its way into the file."""
     with archive.open(entry, "w", force_zip64=True) as member:
-        header = {"descr": f"<U{width}", "fortran_order": False, "shape": (len(strings),)}
-        npy.write_array_header_1_0(member, header)
-        step = max(_BYTES_AT_ONCE // (4 * width), 1)
-        for start in range(0, len(strings), step):
-            text = str(arrow.text_bytes(strings[start : start + step]), "utf-8")
-            used = np.arange(width, dtype=np.int32) < lengths[start : start + step, None]
-            padded = np.zeros(used.shape, "<u4")
-            padded[used] = np.frombuffer(text.encode("utf-32-le"), "<u4")
-            member.write(padded.reshape(-1).view(np.uint8).data)
+        npy.write_array_header_1_0(member, {"descr": dtype, "fortran_order": False, "shape": shape})
+        for part in parts:
+            member.write(part.view(np.uint8).data)
 
 
 def _save_market(rows: CsrArrays, labels: dict[str, pa.Array], path: Path) -> None:
     from scipy.io import mmwrite
     from scipy.sparse import csr_array
 
+    data, indices, indptr = rows
+    matrix = csr_array((np.concatenate([[], *data]), indices, indptr), _shape(labels))
     # No file is renamed until all three are written.
     with ExitStack() as files:
         with files.enter_context(replacing(path)).open("wb") as file:
-            mmwrite(file, csr_array(rows, _shape(labels)), symmetry="general")
+            mmwrite(file, matrix, symmetry="general")
         for name, label_path in label_paths(path).items():
             lines = (" ".join(str(label).splitlines()) + "\n" for label in labels[name].to_pylist())
             files.enter_context(replacing(label_path)).write_bytes("".join(lines).encode())

@@ -13,9 +13,10 @@ from termweight.errors import TermweightError
 from termweight.reading import unpacking
 from termweight.reading.report import Report
 from termweight.reading.sources import Source
-from termweight.storage.decoding import detect_encoding
+from termweight.storage.decoding import SAMPLE_BYTES, detect_encoding
 
-HEAD_BYTES = 256 << 10
+HEAD_BYTES = SAMPLE_BYTES
+_SAMPLE_STEP = 4096
 _TWO_LINES = re.compile(rb"\S[ \t]*+[\r\n]\s*+\S")
 
 
@@ -137,13 +138,17 @@ def line_at(source: Source, offset: int) -> int:
 
 
 def _sample(source: Source) -> bytes:
-    """The stretch of a large file that tells most: the first one that is not plain ASCII."""
+    """The stretch of a file that tells most: around its first byte that is not ASCII, if any."""
     first = b""
-    for chunk in unpacking.chunks(source, HEAD_BYTES):
+    chunks = unpacking.chunks(source, HEAD_BYTES)
+    for chunk in chunks:
+        if not chunk.isascii():
+            position = int(np.argmax(np.frombuffer(chunk, np.uint8) > 127))
+            return chunk[position - position % _SAMPLE_STEP :] + next(chunks, b"")
         first = first or chunk
         # JSON Lines is UTF-8 unless its start says otherwise, and is often very large.
-        if not chunk.isascii() or source.format == "jsonl":
-            return chunk
+        if source.format == "jsonl":
+            break
     return first
 
 

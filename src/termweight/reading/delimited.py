@@ -4,8 +4,9 @@ Arrow parses every block that follows the standard. It cannot pad a short row, a
 unclosed quote swallow rows in silence, so any other block goes through the `csv` module.
 """
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from termweight import arrow, limits
-from termweight.reading.cells import Block, block_of
+from termweight.reading.ahead import map_ahead
+from termweight.reading.cells import Block
 from termweight.reading.choosing import choose_columns
 from termweight.reading.decoding import HEAD_BYTES, TextFile, line_ends
 from termweight.reading.dialect import Layout, OpenQuoteError, Record, find_layout, lines_of
@@ -27,12 +29,12 @@ _QUOTE = ord('"')
 _UNCLOSED = 'a quote opens here and is not closed. Close it, and write a quote inside a cell as "".'
 
 
-class _LineError(Exception):
-    """A problem on a line, counted from the start of the data in hand."""
+class _Run(NamedTuple):
+    """Whole rows, and their offset in the file. `records` is None if their quotes are standard."""
 
-    def __init__(self, line: int, problem: str) -> None:
-        self.line = line
-        self.problem = problem
+    offset: int
+    data: memoryview
+    records: list[Record] | None
 
 
 class DelimitedFile(RowFile):
@@ -50,18 +52,16 @@ class DelimitedFile(RowFile):
         self._fewest_cells = max(map(self._names.index, self.choice.text)) + 1
         report.note(*layout.dialect.notes, *layout.header.notes(layout.rows))
 
-    def blocks(self, span: range | None) -> Iterator[Block]:
-        for _, _, block in self._parsed():
-            # Spaces after a delimiter belong to no cell, whichever parser met them.
-            yield {name: _without_leading_spaces(column) for name, column in block.items()}
+    def blocks(self, span: range | None, threads: int) -> Iterator[Block]:
+        return map_ahead(self._parse, self._runs(), threads)
 
     def place(self, number: int) -> str:
-        for offset, data, _ in self._parsed():
-            records = self._dialect.records(lines_of(bytes(data)), complete=True)
-            starts = list(islice((start for cells, start, _ in records if filled(cells)), number))
+        for run in self._runs():
+            records = self._records(bytes(run.data), run.offset, complete=True)[0]
+            starts = [start for cells, start, _ in records if filled(cells)]
+            if number <= len(starts):
+                return self._line(run.offset, starts[number - 1])
             number -= len(starts)
-            if not number:
-                return self._line(offset, starts[-1])
         return ""
 
     def _first_rows(self, options: ReadOptions) -> tuple[list[str], Layout]:
@@ -75,78 +75,83 @@ class DelimitedFile(RowFile):
                 return lines, layout
             size, seen = 8 * max(size, len(head)), len(head)
 
-    def _parsed(self) -> Iterator[tuple[int, memoryview, Block]]:
-        """Each run of whole rows: where it starts, its bytes and its columns."""
-        offset, skip = self._data_start, self._data_start
+    def _runs(self) -> Iterator[_Run]:
+        """Cuts the file between rows. A line end is not enough, as it may be inside quotes."""
+        offset = skip = self._data_start
         waiting: list[bytes] = []
-        try:
-            for block in self._file.blocks():
-                waiting.append(block[skip:])
-                skip = max(skip - len(block), 0)
-                # A row of many blocks is tried again only when twice as much of it is here.
-                if sum(map(len, waiting)) < 2 * len(waiting[0]) and len(waiting) > 1:
-                    continue
-                data = b"".join(waiting)
-                columns, used = self._by_arrow(data) or self._by_row(data, complete=False)
-                yield offset, memoryview(data)[:used], columns
-                offset += used
-                waiting = [data[used:]] if used < len(data) else []
-                if len(data) - used > limits.DOCUMENT_BYTES:
-                    raise _LineError(0, _UNCLOSED)
-            if data := b"".join(waiting):
-                yield offset, memoryview(data), self._by_row(data, complete=True)[0]
-        except _LineError as error:
-            raise self._file.source.error(error.problem, self._line(offset, error.line)) from None
+        for block in self._file.blocks():
+            waiting.append(block[skip:])
+            skip = max(skip - len(block), 0)
+            # A row of many blocks is tried again only when twice as much of it is here.
+            if len(waiting) > 1 and sum(map(len, waiting)) < 2 * len(waiting[0]):
+                continue
+            data = b"".join(waiting)
+            records, end = None, len(data)
+            if self._dialect.quoted and not (end := _standard_end(data, self._dialect.delimiter)):
+                records, end = self._records(data, offset, complete=False)
+            yield _Run(offset, memoryview(data)[:end], records)
+            offset += end
+            waiting = [data[end:]] if end < len(data) else []
+            if len(data) - end > limits.DOCUMENT_BYTES:
+                raise self._file.source.error(_UNCLOSED, self._line(offset, 0))
+        if data := b"".join(waiting):
+            yield _Run(offset, memoryview(data), self._records(data, offset, complete=True)[0])
 
-    def _by_arrow(self, data: bytes) -> tuple[Block, int] | None:
-        end = _standard_end(data, self._dialect.delimiter) if self._dialect.quoted else len(data)
-        if not end:
-            return None
-        try:
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(pa.py_buffer(data)[:end]),
-                pyarrow.csv.ReadOptions(
-                    column_names=self._names, block_size=end + 1, use_threads=False
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self._dialect.delimiter,
-                    quote_char=self._dialect.quoted and '"',
-                    # Arrow needs this only to find the end of a row, and takes time over it.
-                    newlines_in_values=data[end - 1] not in b"\r\n",
-                ),
-                pyarrow.csv.ConvertOptions(default_column_type=arrow.TEXT, check_utf8=False),
-            )
-        except pa.ArrowInvalid:
-            return None
-        return dict(zip(self._names, map(arrow.contiguous, table.columns), strict=True)), end
+    def _parse(self, run: _Run) -> Block:
+        records = run.records
+        if records is None:
+            with suppress(pa.ArrowInvalid):
+                return self._as_block(self._by_arrow(run.data))
+            records = self._records(bytes(run.data), run.offset, complete=True)[0]
+        width = len(self._names)
+        rows = [
+            record.cells if len(record.cells) == width else self._evened(record, run.offset)
+            for record in records
+        ]
+        return self._as_block(arrow.from_strings([row[n] for row in rows]) for n in range(width))
 
-    def _by_row(self, data: bytes, complete: bool) -> tuple[Block, int]:
+    def _as_block(self, columns: Iterable[pa.Array]) -> Block:
+        """Spaces after a delimiter belong to no cell, whichever parser met them."""
+        return dict(zip(self._names, map(_without_leading_spaces, columns), strict=True))
+
+    def _by_arrow(self, data: memoryview) -> Iterable[pa.Array]:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(
+                column_names=self._names, block_size=len(data) + 1, use_threads=False
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=self._dialect.delimiter,
+                quote_char=self._dialect.quoted and '"',
+                # Arrow needs this only to find the end of the last row, and takes time over it.
+                newlines_in_values=data[-1:] not in (b"\r", b"\n"),
+            ),
+            pyarrow.csv.ConvertOptions(default_column_type=arrow.TEXT, check_utf8=False),
+        )
+        return map(arrow.contiguous, table.columns)
+
+    def _records(self, data: bytes, offset: int, complete: bool) -> tuple[list[Record], int]:
+        """The whole rows in `data`, by the `csv` module, and where they end."""
         lines = lines_of(data)
-        rows, used = [], len(data)
+        records: list[Record] = []
         try:
-            for record in self._dialect.records(lines, complete):
-                if len(record.cells) == len(self._names):
-                    rows.append(record.cells)
-                elif filled(record.cells):
-                    rows.append(self._evened(record))
+            records.extend(self._dialect.records(lines, complete))
         except OpenQuoteError as error:
             if not error.at_end:
-                raise _LineError(error.line, _UNCLOSED) from None
-            used -= len("".join(lines[error.line :]).encode())
-        return block_of(
-            {name: [row[n] for row in rows] for n, name in enumerate(self._names)}
-        ), used
+                raise self._file.source.error(_UNCLOSED, self._line(offset, error.line)) from None
+            return records, len(data) - len("".join(lines[error.line :]).encode())
+        return records, len(data)
 
-    def _evened(self, record: Record) -> list[str]:
+    def _evened(self, record: Record, offset: int) -> list[str]:
         """Blank cells at the end may be left out or added. Any other mismatch may lose text."""
         cells, width = record.cells, len(self._names)
-        if len(cells) >= self._fewest_cells and not filled(cells[width:]):
+        if not filled(cells) or (len(cells) >= self._fewest_cells and not filled(cells[width:])):
             return (cells + [""] * width)[:width]
         culprit = "a line break" if len(cells) < width else repr(self._dialect.delimiter)
-        raise _LineError(
-            record.start,
+        raise self._file.source.error(
             f"this row has {plural(len(cells), 'cell')} where the table has {width}. "
             f"Complete or remove it, or put quotes around the cell that holds {culprit}.",
+            self._line(offset, record.start),
         )
 
     def _line(self, offset: int, lines_after: int) -> str:
@@ -164,6 +169,8 @@ def _standard_end(data: bytes, delimiter: str) -> int:
     In a standard file the quotes take turns to open and to close, and on its outer side each
     has a delimiter, a line end, or the other half of a doubled quote.
     """
+    if b'"' not in data:
+        return len(data)
     codes = np.frombuffer(data, np.uint8)
     quotes = np.flatnonzero(codes == _QUOTE)
     borders = np.zeros(256, np.bool_)

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.json
 
 from termweight import arrow, limits
+from termweight.reading.ahead import map_ahead
 from termweight.reading.cells import Block, block_of, find_column, flattened
 from termweight.reading.choosing import choose_columns
 from termweight.reading.decoding import TextFile, line_at, line_ends, whole_text
@@ -54,7 +55,7 @@ class JsonFile(RowFile):
         sample = {name: cells[:SAMPLE_ROWS] for name, cells in sample.items()}
         self.choice = choose_columns(file.source, sample, options)
 
-    def blocks(self, span: range | None) -> Iterator[Block]:
+    def blocks(self, span: range | None, threads: int) -> Iterator[Block]:
         yield from _blocks_of(self._source, self._rows)
 
 
@@ -71,9 +72,11 @@ class JsonLinesFile(RowFile):
                 sample[name] = []
         self.choice = choose_columns(file.source, sample, options)
 
-    def blocks(self, span: range | None) -> Iterator[Block]:
-        for before, data in enumerate(self._file.blocks(span=span)):
-            if block := self._by_arrow(data):
+    def blocks(self, span: range | None, threads: int) -> Iterator[Block]:
+        blocks = self._file.blocks(span=span)
+        parsed = map_ahead(lambda data: (data, self._by_arrow(data)), blocks, threads)
+        for before, (data, block) in enumerate(parsed):
+            if block:
                 yield block
             else:
                 with _clear_errors(self._file.source):

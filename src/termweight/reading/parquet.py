@@ -39,7 +39,7 @@ class ParquetFile(RowFile):
         self._row_bytes = sum(cells.nbytes for cells in (first or {}).values()) // SAMPLE_ROWS
         self.choice = choose_columns(source, sample or {name: [] for name in fields.names}, options)
 
-    def blocks(self, span: range | None) -> Iterator[Block]:
+    def blocks(self, span: range | None, threads: int) -> Iterator[Block]:
         stored = sum(self._group_sizes()) // max(self._file.metadata.num_rows, 1)
         rows = unpacking.CHUNK_BYTES // max(stored, self._row_bytes, 1)
         with self._clear_errors():

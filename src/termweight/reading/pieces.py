@@ -30,12 +30,14 @@ class Piece(ABC):
         options: How to read them.
         qualified: Whether numbered ids start with the file's name.
         span: The bytes or row groups to read, if not all.
+        threads: How many may parse it.
     """
 
     sources: tuple[Source, ...]
     options: ReadOptions
     qualified: bool
     span: range | None = None
+    threads: int = 1
 
     @property
     def continues(self) -> bool:
@@ -93,7 +95,7 @@ class WholeFiles(Piece):
 
     def _text(self, source: Source, report: Report) -> str:
         if source.is_table:
-            rows = tables.texts_and_cells(tables.open_table(source, self.options, report), None)
+            rows = tables.texts_and_cells(tables.open_table(source, self.options, report))
             return "\n\n".join(text for texts, _ in rows for text in texts.to_pylist())
         return extract_text(source, self.options.encoding, report)
 
@@ -154,7 +156,7 @@ class Lines(_StreamedFile):
 class Rows(_StreamedFile):
     def _read(self, source: Source, report: Report, first: int) -> Iterator[Batch]:
         table = tables.open_table(source, self.options, report)
-        for texts, cells in tables.texts_and_cells(table, self.span):
+        for texts, cells in tables.texts_and_cells(table, self.span, self.threads):
             numbers = np.arange(first, first + len(texts))
             first += len(texts)
             if table.choice.id is None:
@@ -182,9 +184,9 @@ def _split_rows(batch: Batch, unit: str) -> Batch:
 
 
 def _skip_or_raise(source: Source, error: TermweightError, report: Report) -> None:
-    if not source.in_folder:
-        raise error
-    if isinstance(error, NotTextError) and source.format == "text":
+    if isinstance(error, NotTextError) and source.format == "text" and not source.named:
         report.skipped["binary"] += 1
-    else:
+    elif source.in_folder:
         report.give_up_on(error)
+    else:
+        raise error

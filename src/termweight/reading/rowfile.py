@@ -13,7 +13,7 @@ class RowFile(ABC):
     choice: Choice
 
     @abstractmethod
-    def blocks(self, span: range | None) -> Iterator[Block]:
+    def blocks(self, span: range | None, threads: int) -> Iterator[Block]:
         """The rows of a span, or of the whole file, a few megabytes at a time."""
 
     def spans(self, size: int) -> list[range]:

@@ -39,6 +39,7 @@ class Source:
         name: Its id, or the start of the ids of its parts.
         size: Its bytes on disk.
         in_folder: Whether it was found in a folder, where a bad file does not stop the rest.
+        matched: Whether a pattern found it.
         piped: Whether it is a copy of what came down a pipe.
         format: Which reader it needs. By default, its extension says.
     """
@@ -48,11 +49,16 @@ class Source:
     name: str
     size: int
     in_folder: bool = False
+    matched: bool = False
     piped: bool = False
     format: str = ""
 
     def __post_init__(self) -> None:
         self.format = self.format or _FORMATS.get(self.suffix, "text")
+
+    @property
+    def named(self) -> bool:
+        return not (self.in_folder or self.matched)
 
     @property
     def compressed(self) -> bool:
@@ -88,6 +94,7 @@ def find_sources(inputs: Inputs, report: Report) -> list[Source]:
             if not any(source.piped for source in found):
                 roots.append(absolute if Path(path).is_dir() else str(Path(absolute).parent))
             for source in found:
+                source.matched = path != given
                 sources.setdefault(source.path, source)
     start = len(os.path.commonpath(roots).rstrip(os.sep)) + 1 if roots else 0
     for source in sources.values():
@@ -121,7 +128,7 @@ def keep_names_apart(sources: list[Source], known: Mapping[str, str]) -> None:
 def _listed(inputs: Inputs) -> list[str]:
     given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     try:
-        paths = [os.fsdecode(path) for path in given]
+        paths = [os.path.expanduser(os.fsdecode(path)) for path in given]  # noqa: PTH111
     except TypeError:
         paths = []
     if not paths or not all(paths):
@@ -132,8 +139,7 @@ def _listed(inputs: Inputs) -> list[str]:
 def _expanded(given: str) -> list[str]:
     if given == "-" or os.path.lexists(given):
         return [given]
-    pattern = os.path.expanduser(given)  # noqa: PTH111 (a Path would drop a final slash)
-    if matches := glob.glob(pattern, recursive=True):  # noqa: PTH207 (it may be absolute)
+    if matches := glob.glob(given, recursive=True):  # noqa: PTH207 (it may be absolute)
         return sorted(matches)
     problem = "no file matches this pattern" if glob.has_magic(given) else "no such file or folder"
     raise TermweightError(f"{given[:200]}: {problem}. Check the spelling and the current folder.")

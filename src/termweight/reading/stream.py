@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import fields, replace
+from os import PathLike
 from typing import Any
 
 from termweight import progress
 from termweight.errors import TermweightError, unknown_choice
+from termweight.parallel import thread_count
 from termweight.reading import tables
 from termweight.reading.batch import Batch
 from termweight.reading.options import ReadOptions
@@ -34,8 +36,8 @@ class Stream:
     text file is one document, numbered ids start with the file's name, and a name is never taken
     from another file.
 
-    A large folder is read by that many `processes`. As always with `multiprocessing`, the main
-    module must then be safe to import.
+    With `processes`, a large folder is read by a process for each thread. As always with
+    `multiprocessing`, the main module must then be safe to import.
     """
 
     def __init__(
@@ -43,18 +45,20 @@ class Stream:
         inputs: Inputs,
         *,
         indexed: Mapping[str, str] | None = None,
-        processes: int = 1,
+        threads: int | None = None,
+        processes: bool = False,
         **options: Any,
     ) -> None:
         known = [field.name for field in fields(ReadOptions)]
         for name in options.keys() - known:
             raise unknown_choice("reading option", name, known)
         self.options = ReadOptions(**options)
-        self._processes = processes
+        self._threads = thread_count(threads)
+        self._processes = self._threads if processes else 1
         self._search_report = Report()
         self.sources = find_sources(inputs, self._search_report)
-        self._shown = inputs if isinstance(inputs, str) else "the input"
-        alone = len(self.sources) == 1 and not self.sources[0].in_folder
+        self._shown = inputs if isinstance(inputs, str | PathLike) else "the input"
+        alone = len(self.sources) == 1 and self.sources[0].named
         self._qualified = not alone or indexed is not None
         if indexed is not None:
             keep_names_apart(self.sources, indexed)
@@ -115,7 +119,7 @@ class Stream:
         )
 
     def _pieces_read(self) -> Iterator[tuple[Piece, Iterable[Batch]]]:
-        pieces = self._whole_pieces(_LOCAL_PIECE_BYTES)
+        pieces = (replace(p, threads=self._threads) for p in self._whole_pieces(_LOCAL_PIECE_BYTES))
         whole = [source for source in self.sources if self._kind(source) is WholeFiles]
         processes = min(
             self._processes, sum(map(_effort, whole)) // _EFFORT_FOR_A_PROCESS, len(whole)
@@ -162,7 +166,7 @@ class Stream:
 
     def _as_table_if_it_is(self, source: Source) -> Source:
         """A pipe has no extension, and a sheet may be saved as .txt. Its columns tell."""
-        if not _is_list(source) or source.in_folder:
+        if not _is_list(source) or not source.named:
             return source
         for kind in ("delimited", "json"):
             with suppress(TermweightError):

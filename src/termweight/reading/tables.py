@@ -39,9 +39,11 @@ def open_table(source: Source, options: ReadOptions, report: Report) -> RowFile:
     return table
 
 
-def texts_and_cells(table: RowFile, span: range | None) -> Iterator[tuple[pa.Array, Block]]:
+def texts_and_cells(
+    table: RowFile, span: range | None = None, threads: int = 1
+) -> Iterator[tuple[pa.Array, Block]]:
     """The rows that are not wholly blank, with their text columns joined."""
-    for block in table.blocks(span):
+    for block in table.blocks(span, threads):
         parts = [column_text(column(block, name)) for name in table.choice.text]
         # A blank line keeps phrases and sentences from running from one column into the next.
         texts = parts[0] if len(parts) == 1 else _joined(parts, "\n\n")

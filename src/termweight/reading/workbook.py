@@ -40,7 +40,7 @@ class WorkbookFile(RowFile):
             report.note(f"sheet {sheet.name!r} of {len(workbook.sheet_names)}")
         report.note(*sheet.header.notes(first_rows))
 
-    def blocks(self, span: range | None) -> Iterator[Block]:
+    def blocks(self, span: range | None, threads: int) -> Iterator[Block]:
         header = self._sheet.header
         rows = self._sheet.rows[header.data_start :]
         yield block_of({name: [row[n] for row in rows] for n, name in enumerate(header.names)})

@@ -14,12 +14,15 @@ _ENCODINGS = frozenset(
     "koi8-r koi8-u mac-roman gb18030 big5hkscs cp932 euc_jis_2004 cp949".split()
 )
 
+# No more of a sample is looked at, and chardet allows for a character that is cut in two there.
+SAMPLE_BYTES = 256 << 10
+
 
 def detect_encoding(sample: bytes) -> str | None:
     """The name of a codec for a file that holds `sample`, or None if it is not text."""
     found = chardet.detect(
         sample.replace(b"\x1b[", b"  "),  # A log's colour codes would count as binary data.
-        max_bytes=len(sample) + 1,
+        max_bytes=SAMPLE_BYTES,
         include_encodings=_ENCODINGS,
         compat_names=False,
     )["encoding"]

@@ -1,7 +1,9 @@
 """`Weights`: a corpus's weights as a matrix, and as tables that show how they came about."""
 
 import os
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,6 +24,8 @@ from termweight.weighting.weigher import Weigher
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
+
+_VALUES_AT_ONCE = 1 << 19
 
 
 class Weights:
@@ -72,7 +76,7 @@ class Weights:
         from termweight.output.matrix import save_matrix
 
         counts = self.counts
-        rows = (self._values(), counts.indices, counts.indptr)
+        rows = (self._value_parts(), counts.indices, counts.indptr)
         return save_matrix(rows, counts.terms, self._ids, path)
 
     def __repr__(self) -> str:
@@ -83,6 +87,15 @@ class Weights:
 
     def _values(self) -> NDArray[np.float64]:
         return self._weigher.weigh(self.counts.indptr, self.counts.indices, self.counts.values)
+
+    def _value_parts(self) -> Iterator[NDArray[np.float64]]:
+        """The values of a few rows at a time, so that a file is written without holding them."""
+        indptr, indices, counts = self.counts.indptr, self.counts.indices, self.counts.values
+        starts = indptr.searchsorted(np.arange(0, len(counts), _VALUES_AT_ONCE)).tolist()
+        for first, last in pairwise([*starts, len(indptr) - 1]):
+            part = slice(indptr[first], indptr[last])
+            rows = indptr[first : last + 1] - part.start
+            yield self._weigher.weigh(rows, indices[part], counts[part])
 
     def _wide_table(self) -> Table:
         counts = self.counts
