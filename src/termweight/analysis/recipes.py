@@ -8,7 +8,6 @@ from termweight.analysis import languages, steps
 from termweight.analysis.normalisation import lower_turkish, normalise, word_folding
 from termweight.engine.counting import gather
 from termweight.engine.recipe import Recipe, Step, padded_gram_step
-from termweight.kernels.characters import ANY_WORD, UNSTABLE
 
 if TYPE_CHECKING:
     from termweight.analysis.analyzer import Analyzer
@@ -56,11 +55,11 @@ def whole_word_recipe(analyzer: "Analyzer") -> Recipe:
     )
     folding = word_folding(bool(analyzer.keep_case) or by_word, fold_accents and not by_word)
     elision = [steps.eliding(language)] if language in languages.ELIDED else []
-    normalising = steps.normalising(normalise_word, ANY_WORD if by_word else UNSTABLE)
+    normalising = (steps.normalising if by_word else steps.composing)(normalise_word)
     return Recipe(
         folding,
         steps=(*elision, normalising, steps.cutting()),
-        token_steps=(steps.normalising(normalise_word, ANY_WORD),),
+        token_steps=(steps.normalising(normalise_word),),
     )
 
 

@@ -15,17 +15,28 @@ from termweight.kernels.characters import (
     SPACED,
     TOO_LONG,
     UNSPACED,
+    UNSTABLE,
     script_of,
 )
 
 SPLITTING = "split into words"
 
 
-def normalising(normalise: Callable[[str], str], traits: int) -> Step:
+def normalising(normalise: Callable[[str], str]) -> Step:
     def rewrite(words: Strings) -> Groups:
-        return Groups.of([[term] if term else [] for term in map(normalise, words)])
+        terms = list(map(normalise, words))
+        return Groups.one_each(terms) if all(terms) else Groups.of([[t] * bool(t) for t in terms])
 
-    return Step(SPLITTING, traits, rewrite)
+    return Step(SPLITTING, ANY_WORD, rewrite)
+
+
+def composing(normalise: Callable[[str], str]) -> Step:
+    """Finishes the few words that normalising a character at a time may have left undone."""
+
+    def rewrite(words: Strings) -> Groups:
+        return Groups.one_each(normalise(" ".join(words)).split(" "))
+
+    return Step(SPLITTING, UNSTABLE, rewrite)
 
 
 def eliding(language: str) -> Step:

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from termweight import arrow
 from termweight.engine import texts as base
+from termweight.engine.interner import grown
 from termweight.engine.spans import Spans
 from termweight.engine.strings import Strings
-from termweight.kernels.strings import PADDING
+from termweight.kernels.strings import TEXT_PADDING
 
 
 class ArrowTexts(base.Texts):
@@ -59,7 +60,9 @@ class ArrowTexts(base.Texts):
     def spans(self) -> Spans:
         chunk = next(chunk for chunk in self._column.iterchunks() if len(chunk))
         data, offsets = arrow.text_buffers(chunk)
-        return Spans.between(data[offsets[0] : offsets[-1] + PADDING], offsets - offsets[0])
+        size = offsets[-1] - offsets[0] + TEXT_PADDING
+        data = data[offsets[0] :][:size]
+        return Spans.between(data if len(data) == size else grown(data, size), offsets - offsets[0])
 
 
 # Arrow's `take` joins all chunks first, and imports its compute library.

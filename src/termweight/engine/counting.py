@@ -11,10 +11,9 @@ from termweight import progress
 from termweight.engine.counts import Counts, Rows
 from termweight.engine.lane import Block, Lane, Stream
 from termweight.engine.recipe import Recipe
-from termweight.engine.spans import Spans
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
-from termweight.engine.tally import Convert, Tally, copy_counts
+from termweight.engine.tally import Convert, Tally, block_rows, copy_counts
 from termweight.engine.texts import Texts, as_texts
 from termweight.parallel import parallel_map
 
@@ -89,6 +88,7 @@ class Counter:
     def __init__(self, recipe: Recipe, terms: Strings) -> None:
         self.recipe = recipe
         self.terms = terms
+        self.column_count = len(terms)
         # Setting a lane up costs more than counting a short text, so small calls pass theirs on.
         self._idle: list[Lane] = []
 
@@ -105,24 +105,19 @@ class Counter:
         texts = texts if isinstance(texts, Parts) else as_texts(texts)
         if isinstance(texts, Texts) and texts.is_one_batch():
             lane = _draw(self._idle, self.recipe)
-            blocks = [lane.count(lane.read(texts), tally=False)]
-            self._find_columns(lane)
+            block = _count_only(lane, texts)
+            lane.find_columns(self.terms)
+            rows = block_rows(block, self.column_count, convert, dtype)
             if lane.interner.size <= _MOST_STRINGS_KEPT:
-                self._idle.append(lane)  # Another thread can only add to its columns.
-        else:
-            lanes: list[Lane] = []
-            blocks = _run(texts, self.recipe, lanes, _count_only, threads)
-            self.terms.find(Strings.of([]))  # Builds the look-up once, not on every thread.
-            parallel_map(self._find_columns, lanes, threads)
-            for lane in lanes:
-                lane.close()
-        return Tally(blocks, len(self.terms), False, threads).rows(convert, dtype)
-
-    def _find_columns(self, lane: Lane) -> None:
-        interner, known = lane.interner, len(lane.columns)
-        if known < interner.size:
-            new = Spans.between(interner.data, interner.offsets[known : interner.size + 1])
-            lane.columns = np.concatenate([lane.columns, self.terms.find(new)])
+                self._idle.append(lane)
+            return rows
+        lanes: list[Lane] = []
+        blocks = _run(texts, self.recipe, lanes, _count_only, threads)
+        self.terms.find(Strings.of([]))  # Builds the look-up once, not on every thread.
+        parallel_map(lambda lane: lane.find_columns(self.terms), lanes, threads)
+        for lane in lanes:
+            lane.close()
+        return Tally(blocks, self.column_count, False, threads).rows(convert, dtype)
 
 
 def _count_only(lane: Lane, batch: Texts) -> Block:

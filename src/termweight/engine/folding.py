@@ -13,7 +13,7 @@ from termweight.kernels.characters import PAGE_BITS, SPACED, joins_anything, scr
 from termweight.kernels.fold import OUT_OF_ROOM, PAGES_WANTED, SLACK, fold
 from termweight.parallel import fork_safe_lock
 
-_POOL_BYTES = 1 << 18  # Decomposing every character there is takes about half of this.
+_POOL_BYTES = 1 << 20  # Several times what every character there is needs.
 _SCRIPT_CHANGE = chr(layout.SCRIPT_CHANGE)
 _filling = fork_safe_lock()
 
@@ -53,7 +53,7 @@ class Folding:
 
     def apply(self, texts: Spans) -> Folded:
         ends = np.empty(len(texts.bounds) // 2, np.int64)
-        room = len(texts.data) + len(texts.data) // 4 + len(ends) + 2 * SLACK
+        room = len(texts.data) + len(texts.data) // 4 + len(ends) + SLACK
         while True:
             text = np.empty(room, np.uint8)
             flags = fold(*texts, self.table, self._pool, self._wanted, text, ends)
@@ -97,11 +97,12 @@ class Folding:
         return entry | self._stored(encode(replacement))
 
     def _stored(self, encoded: bytes) -> int:
-        where = int.from_bytes(encoded, "little")
-        if len(encoded) > 4:
-            where, self._pool_size = self._pool_size, self._pool_size + len(encoded)
-            self._pool[where : self._pool_size] = np.frombuffer(encoded, np.uint8)
-        return len(encoded) << layout.LENGTH_SHIFT | where
+        length = len(encoded) << layout.LENGTH_SHIFT
+        if len(encoded) <= 4:
+            return length | int.from_bytes(encoded, "little")
+        start, self._pool_size = self._pool_size, self._pool_size + len(encoded)
+        self._pool[start : self._pool_size] = np.frombuffer(encoded, np.uint8)
+        return length | layout.POOLED | start
 
 
 def _is_mark(character: str) -> bool:

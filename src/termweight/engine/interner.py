@@ -21,7 +21,7 @@ class Interner:
         self.size = 0
         self.data = np.empty(capacity * _BYTES_PER_STRING + PADDING, np.uint8)
         self.offsets = np.zeros(1, np.int64)
-        self._keys = np.empty(0, np.uint64)
+        self._keys = np.full(2, interning.NO_KEY, np.uint64)
         self._reserve(1 << max(capacity - 1, 1).bit_length())
 
     @property
@@ -54,7 +54,7 @@ class Interner:
 
     def _reserve(self, capacity: int) -> None:
         self.offsets = grown(self.offsets, capacity + 1)
-        self._keys = grown(self._keys, 2 * capacity)
+        self._keys = grown(self._keys, 2 * capacity + 2)
         self._slots = np.zeros(capacity * (4 if capacity < _SMALL else 2), np.uint32)
         if self.size:
             interning.rehash(self._slots, self._keys, self.size, _SEED)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from termweight.engine.interner import Interner, grown
 from termweight.engine.recipe import Recipe, Step
-from termweight.engine.spans import Groups
+from termweight.engine.spans import Groups, Spans
 from termweight.engine.strings import Strings
 from termweight.engine.texts import Texts
 from termweight.kernels import characters, rewriting
@@ -45,6 +45,7 @@ class Lane:
         self.interner = Interner()
         self.columns = np.empty(0, np.int32)
         self.tallies = np.zeros(0, np.int64)
+        self._looked_up = 0
         self._running = np.zeros(0, np.uint32)
         self._rewriters = [_Rewriter(step, self) for step in recipe.steps]
         self._token_rewriters: list[_Rewriter] | None = None
@@ -83,6 +84,16 @@ class Lane:
         count_bits = 32 - max(self.interner.size.bit_length(), 1)
         tallies = self.tallies if tally else _NO_TALLIES
         return Block(self, *count_terms(*stream, self._running, tallies, count_bits), count_bits)
+
+    def find_columns(self, terms: Strings) -> None:
+        """Looks up, in a fixed vocabulary, the strings that are new since the last call."""
+        interner, known = self.interner, self._looked_up
+        if known < interner.size:
+            if len(self.columns) < interner.size:
+                self.columns = grown(self.columns, interner.capacity)
+            new = Spans.between(interner.data, interner.offsets[known : interner.size + 1])
+            self.columns[known : interner.size] = terms.find(new)
+            self._looked_up = interner.size
 
     def close(self) -> None:
         """Frees all but `columns`, once no more will be read."""

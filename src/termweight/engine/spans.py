@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight.errors import TermweightError
-from termweight.kernels.strings import PADDING, split_at_zeros
+from termweight.kernels.strings import TEXT_PADDING, split_at_zeros
 
 MOST_BYTES = 2**32 - 1024  # Bounds are 32-bit.
-_ZEROS = "\0" * PADDING
+_ZEROS = "\0" * TEXT_PADDING
 
 
 class Spans(NamedTuple):
@@ -22,14 +22,14 @@ class Spans(NamedTuple):
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Spans":
-        """Packs strings, with PADDING bytes to spare. Raises TypeError if one is no string."""
+        """Packs strings, with TEXT_PADDING bytes to spare. Raises TypeError if one is no string."""
         # One join and one encode cost far less than a call for each string.
         data = np.frombuffer(encode("\0".join([*strings, _ZEROS])), np.uint8)
         check_size(len(data))
         if len(strings) <= 1:
-            bounds = [0, len(data) - PADDING - 1] if strings else []
+            bounds = [0, len(data) - TEXT_PADDING - 1] if strings else []
             return cls(data, np.array(bounds, np.uint32))
-        found = split_at_zeros(data, len(data) - PADDING - 1, len(strings))
+        found = split_at_zeros(data, len(data) - TEXT_PADDING - 1, len(strings))
         if len(found):
             return cls(data, found)
         sizes = np.array([len(encode(string)) for string in strings])
@@ -39,8 +39,8 @@ class Spans(NamedTuple):
     @classmethod
     def between(cls, data: NDArray[np.uint8], offsets: NDArray[np.integer]) -> "Spans":
         """The pieces between successive offsets."""
-        check_size(offsets[-1])
-        return cls(data, np.repeat(offsets.astype(np.uint32), 2)[1:-1])
+        check_size(int(offsets[-1]))
+        return cls(data, offsets.astype(np.uint32).repeat(2)[1:-1])
 
 
 class Groups(NamedTuple):

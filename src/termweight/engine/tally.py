@@ -43,14 +43,13 @@ class Tally:
         blocks: list[Any] = self._blocks
         sizes = parallel_map(self._entries, blocks, 1 if self._all_kept else self._threads)
         indices, values = np.empty(sum(sizes), np.int32), np.empty(sum(sizes), dtype)
-        if len(blocks) == 1:
-            return Rows(self._write(blocks[0], indices, values, convert), indices, values)
         starts = np.cumsum([0, *sizes]).tolist()
 
         def write(position: int) -> NDArray[np.int64]:
             block, blocks[position] = blocks[position], None  # Its memory is free from here on.
             part = slice(starts[position], starts[position + 1])
-            return self._write(block, indices[part], values[part], convert)[1:] + part.start
+            rows = _write(block, self.column_count, indices[part], values[part], convert)
+            return rows.indptr[1:] + part.start
 
         ends = parallel_map(write, range(len(blocks)), self._threads)
         return Rows(np.concatenate([np.zeros(1, np.int64), *ends]), indices, values)
@@ -60,10 +59,23 @@ class Tally:
             return int(block.sizes.sum())
         return count_kept(block.packed, block.count_bits, block.lane.columns)
 
-    def _write(
-        self, block: Block, indices: NDArray[np.int32], values: NDArray[Any], convert: Convert
-    ) -> NDArray[np.int64]:
-        lane, packed, sizes, bits = block
-        indptr, counts = write_rows(packed, sizes, bits, lane.columns, self.column_count, indices)
-        convert(indptr, indices, counts, values)
-        return indptr
+
+def block_rows(block: Block, column_count: int, convert: Convert, dtype: DTypeLike) -> Rows:
+    """The rows of a single batch, which is too small to be worth measuring first."""
+    indices, values = np.empty(len(block.packed), np.int32), np.empty(len(block.packed), dtype)
+    return _write(block, column_count, indices, values, convert)
+
+
+def _write(
+    block: Block,
+    column_count: int,
+    indices: NDArray[np.int32],
+    values: NDArray[Any],
+    convert: Convert,
+) -> Rows:
+    lane, packed, sizes, count_bits = block
+    indptr, counts = write_rows(packed, sizes, count_bits, lane.columns, column_count, indices)
+    if len(counts) < len(indices):
+        indices, values = indices[: len(counts)], values[: len(counts)]
+    convert(indptr, indices, counts, values)
+    return Rows(indptr, indices, values)

@@ -95,6 +95,11 @@ class ListTexts(Texts):
 
         return pa.chunked_array([arrow.from_strings(self.tolist())])
 
+    def is_one_batch(self) -> bool:
+        if len(self._items) == 1 and type(self._items[0]) is str:
+            return len(self._items[0]) <= BATCH_BYTES
+        return super().is_one_batch()
+
     def batches(self) -> Iterator[Texts]:
         start, rows = 0, 1024
         while start < len(self._items):

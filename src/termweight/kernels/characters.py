@@ -29,6 +29,7 @@ UNSPACED = 1 << 58
 UNSTABLE = 1 << 59  # A word that holds it may still need normalising as a whole.
 JOINS_PREVIOUS = 1 << 60
 JOINS_NEXT = 1 << 61
+POOLED = 1 << 62
 
 # Traits that only whole words have. They share a mask with UNSPACED and UNSTABLE.
 ANY_WORD, APOSTROPHE, TOO_LONG = 1, 2, 4

@@ -168,7 +168,7 @@ def write_rows(
             indices[place], counts[place] = row[index], row_counts[index]
         written += size
         indptr[document + 1] = written
-    return indptr, counts
+    return indptr, counts[:written]
 
 
 @kernel

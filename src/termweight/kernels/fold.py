@@ -1,6 +1,7 @@
 """Normalises text a character at a time, through the table described in `characters`."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from termweight.kernels.arrays import Bytes, Int64s, OutBools, OutBytes, OutInt64s, UInt32s
 from termweight.kernels.characters import (
@@ -9,6 +10,7 @@ from termweight.kernels.characters import (
     KNOWN,
     LENGTH_SHIFT,
     PAGE_BITS,
+    POOLED,
     SCRIPT_CHANGE,
     SCRIPT_SHIFT,
     SIGMA,
@@ -17,10 +19,20 @@ from termweight.kernels.characters import (
     previous_start,
 )
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.intrinsics import copy_ascii, store64, trailing_zeros
+from termweight.kernels.intrinsics import (
+    bytes_within,
+    copy_ascii,
+    decode_each,
+    leading_zeros,
+    store64,
+    trailing_zeros,
+)
+from termweight.kernels.strings import copy_string
 
 OUT_OF_ROOM, PAGES_WANTED = -1, -2
-SLACK = 256  # Room for one vector or the longest replacement, and then the closing spaces.
+SLACK = 512  # Room for what 64 characters can become, and for the closing spaces.
+
+_UNUSUAL = KNOWN | SIGMA | POOLED | 7 << SCRIPT_SHIFT
 
 
 @helper
@@ -41,6 +53,45 @@ def _ends_a_word(data: Bytes, sigma: int, start: int, end: int, table: Int64s) -
     return True
 
 
+@helper
+def _well_formed(data: Bytes, position: int, size: int) -> np.uint64:
+    """A bit where each character starts, up to the first that is not one to three bytes of UTF-8.
+
+    Only characters that lie wholly within `size` bytes, at most 63, have a bit.
+    """
+    continuations = bytes_within(data, position, 0x80, 0xBF)
+    two, three = bytes_within(data, position, 0xC2, 0xDF), bytes_within(data, position, 0xE0, 0xEF)
+    expected = (two | three) << np.uint64(1) | three << np.uint64(2)
+    others = bytes_within(data, position, 0xC0, 0xFF) & ~(two | three)
+    limit = min(trailing_zeros(continuations ^ expected | others), size)
+    starts = ~continuations & (np.uint64(1) << np.uint64(limit)) - np.uint64(1)
+    if expected >> np.uint64(limit) & np.uint64(1):  # The last one is cut short.
+        starts ^= np.uint64(1) << np.uint64(63 - leading_zeros(starts))
+    return starts
+
+
+@helper
+def _fold_usual(
+    codes: NDArray[np.uint16],
+    starts: np.uint64,
+    table: Int64s,
+    script: int,
+    folded: OutBytes,
+    at: int,
+) -> tuple[np.uint64, int, int]:
+    """Folds characters until one needs more than a look-up. Returns the starts that are left."""
+    usual, seen = KNOWN | script << SCRIPT_SHIFT, 0
+    while starts:
+        entry = table[codes[np.uint64(trailing_zeros(starts))]]
+        if entry & _UNUSUAL != usual:
+            break
+        store64(folded, at, entry)
+        seen |= entry
+        at += entry >> LENGTH_SHIFT & 0xFF
+        starts &= starts - np.uint64(1)
+    return starts, at, seen
+
+
 @kernel
 def fold(
     data: Bytes,
@@ -53,46 +104,59 @@ def fold(
 ) -> int:
     """Writes each text to `folded` with a space after it, and where it stops to `ends`.
 
-    Returns the union of the table entries that were used, or a reason to call again.
+    `data` has TEXT_PADDING bytes to spare. Returns the union of the table entries that were used,
+    or a reason to call again.
     """
     case = (table[ord("A")] & 0xFF) - ord("A")
     room = len(folded) - SLACK
+    codes = np.empty(64, np.uint16)
     at, seen, complete = 0, 0, True
     for text in range(len(ends)):
         start, end = np.int64(bounds[2 * text]), np.int64(bounds[2 * text + 1])
         position, script = start, SPACED
         while position < end and at < room:
-            if data[np.uint64(position)] < 0x80 and script == SPACED and position + 64 <= len(data):
-                others = copy_ascii(folded, at, data, position, case)
-                if others == 0 and position + 64 <= end:  # Predictable, so vectors overlap in time.
-                    position += 64
-                    at += 64
-                    continue
-                copied = min(trailing_zeros(others), end - position)
-                position += copied
-                at += copied
+            wide = copy_ascii(folded, at, data, position, case)
+            if wide == 0 and script == SPACED and position + 64 <= end:
+                position += 64
+                at += 64
                 continue
+            plain = min(trailing_zeros(wide), end - position) if script == SPACED else 0
+            position += plain
+            at += plain
+            if position == end:
+                break
+
+            # Go by the table as far as the last wide character in sight.
+            size = min(max(64 - leading_zeros(wide) - plain, 1), end - position, 63)
+            starts = _well_formed(data, position, size)
+            decode_each(codes, data, position)
+            left, at, used = _fold_usual(codes, starts, table, script, folded, at)
+            seen |= used
+            if left:
+                position += trailing_zeros(left)
+            elif starts:
+                position += 63 - leading_zeros(starts)
+                position += decode(data, position, end)[1]
+                continue
+
             code, width = decode(data, position, end)
-            entry = table[np.uint64(code)]
-            if entry & (KNOWN | SIGMA) != KNOWN:
-                if entry & SIGMA:
-                    final = _ends_a_word(data, position, start, end, table)
-                    entry = table[ord("ς") if final else ord("σ")]
-                else:
-                    wanted_pages[code >> PAGE_BITS] = True
-                    complete = False
-            position += width
-            seen |= entry
+            entry = table[code]
+            if entry & SIGMA:
+                final = _ends_a_word(data, position, start, end, table)
+                entry = table[ord("ς") if final else ord("σ")]
+            elif not entry & KNOWN:
+                wanted_pages[code >> PAGE_BITS] = True
+                complete = False
             length = entry >> LENGTH_SHIFT & 0xFF
             if entry >> SCRIPT_SHIFT & 7 != script and length > 0:
                 script = entry >> SCRIPT_SHIFT & 7
                 folded[at] = SCRIPT_CHANGE
                 at += 1
-            if length <= 4:
-                store64(folded, at, entry)
-            else:
-                for byte in range(length):
-                    folded[at + byte] = pool[(entry & 0xFFFFFFFF) + byte]
+            store64(folded, at, entry)
+            if entry & POOLED:
+                copy_string(folded, at, pool, entry & 0xFFFFFFFF, length)
+            seen |= entry
+            position += width
             at += length
         if at >= room:
             return OUT_OF_ROOM

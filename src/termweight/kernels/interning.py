@@ -1,6 +1,6 @@
 """A hash table that numbers strings in order of arrival.
 
-`slots` holds number + 1, or 0 where free. `keys` holds two words for each string: up to 15 bytes
+`slots` holds entries: a number + 1, or 0 where free. `keys` has two words for each: up to 15 bytes
 and the length, so that a hit needs no other comparison. A longer string has its first 8 bytes
 and a hash there, and is then compared in full. Frequent strings arrive early, so their keys lie
 close together in the cache.
@@ -18,13 +18,14 @@ from termweight.kernels.arrays import (
     UInt64s,
 )
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.intrinsics import load64, mix, prefetch
+from termweight.kernels.intrinsics import load64, mix, prefetch, trailing_zeros
 from termweight.kernels.strings import PADDING, copy_string
 
-ABSENT = 0xFFFFFFFF
+NO_KEY = 0x20 << 56  # The key of entry 0, which matches nothing.
 _INLINE_BYTES = 15
-_CHUNK = 128
-_CACHED_SLOTS = 1 << 16  # Larger tables repay a pass that prefetches their keys.
+_CHUNK = 64
+_CACHED_SLOTS = 1 << 18  # Larger tables repay a pass that prefetches their keys.
+_ONE = np.uint64(1)
 _LOW_MASKS = np.array([2 ** (8 * min(n, 8)) - 1 for n in range(16)], np.uint64)
 _HIGH_MASKS = np.array([2 ** (8 * max(n - 8, 0)) - 1 for n in range(16)], np.uint64)
 _LONG = np.uint64(0xFF << 56)
@@ -44,8 +45,10 @@ def _key(text: Bytes, start: int, length: int, seed: int) -> tuple[np.uint64, np
         high = load64(text, start + 8) & _HIGH_MASKS[size] | size << np.uint64(56)
         return load64(text, start) & _LOW_MASKS[size], high
     digest = mix(load64(text, start + length - 8) ^ np.uint64(seed), _ODD) + np.uint64(length)
-    for position in range(start + 8, start + length - 8, 8):
+    position = start + 8
+    while position < start + length - 8:
         digest = mix(digest ^ load64(text, position), _ODD)
+        position += 8
     return load64(text, start), digest | _LONG
 
 
@@ -54,10 +57,15 @@ def _same(text: Bytes, start: int, length: int, data: Bytes, other: int, other_e
     """Compares two long strings whose first eight bytes agree."""
     if other_end - other != length:
         return False
-    differences = load64(text, start + length - 8) ^ load64(data, other_end - 8)
-    for done in range(8, length - 8, 8):
-        differences |= load64(text, start + done) ^ load64(data, other + done)
-    return differences == 0
+    while length > 8 and load64(text, start + length - 8) == load64(data, other + length - 8):
+        length -= 8
+    return length <= 8
+
+
+@helper
+def _span(bounds: UInt32s, span: int) -> tuple[int, int]:
+    start = np.int64(bounds[np.uint64(2 * span)])
+    return start, bounds[np.uint64(2 * span + 1)] - start
 
 
 @kernel
@@ -76,56 +84,67 @@ def intern(
 ) -> tuple[int, int]:
     """Numbers the spans of `text` from `done` on, until the table is full.
 
-    Returns the spans done and the table's size. Without `insert`, a new string is ABSENT.
+    Returns the spans done and the table's size. Without `insert`, a new string gets -1.
     """
     wrap = np.uint64(len(slots) - 1)
-    staged = np.empty((_CHUNK, 3), np.uint64)
+    lows, highs = np.empty(_CHUNK, np.uint64), np.empty(_CHUNK, np.uint64)
+    homes = np.empty(_CHUNK, np.uint64)
     for first in range(done, len(numbers), _CHUNK):
         count = min(_CHUNK, len(numbers) - first)
         for index in range(count):
-            start = np.int64(bounds[np.uint64(2 * (first + index))])
-            low, high = _key(text, start, bounds[np.uint64(2 * (first + index) + 1)] - start, seed)
+            start, length = _span(bounds, first + index)
+            low, high = _key(text, start, length, seed)
             slot = _hash(low, high, seed) & wrap
             prefetch(slots, slot)
-            staged[index, 0], staged[index, 1], staged[index, 2] = low, high, slot
+            lows[index], highs[index], homes[index] = low, high, slot
         if len(slots) > _CACHED_SLOTS:
             for index in range(count):
-                prefetch(keys, 2 * np.int64(slots[staged[index, 2]]) - 2)
+                prefetch(keys, 2 * np.int64(slots[homes[index]]))
+        # Most strings are short and in their own slots. A bit of `others` stands for each other.
+        others = np.uint64(0)
         for index in range(count):
-            low, high, slot = staged[index, 0], staged[index, 1], staged[index, 2]
-            span = first + index
+            entry = np.int64(slots[homes[index]])
+            numbers[np.uint64(first + index)] = entry - 1
+            differs = keys[2 * entry] ^ lows[index] | keys[2 * entry + 1] ^ highs[index]
+            others |= (np.uint64(differs != 0) | highs[index] >> np.uint64(63)) << np.uint64(index)
+        while others:
+            index = trailing_zeros(others)
+            others &= others - _ONE
+            low, high, slot = lows[index], highs[index], homes[index]
+            start, length = _span(bounds, first + index)
             while slots[slot]:
-                number = np.int64(slots[slot]) - 1
-                if keys[np.uint64(2 * number)] == low and keys[np.uint64(2 * number + 1)] == high:
-                    if high < _LONG:
-                        break
-                    start = np.int64(bounds[2 * span])
-                    length = bounds[2 * span + 1] - start
-                    if _same(text, start, length, data, offsets[number], offsets[number + 1]):
-                        break
-                slot = (slot + np.uint64(1)) & wrap
+                entry = np.int64(slots[slot])
+                if (
+                    keys[2 * entry] == low
+                    and keys[2 * entry + 1] == high
+                    and (
+                        high < _LONG
+                        or _same(text, start, length, data, offsets[entry - 1], offsets[entry])
+                    )
+                ):
+                    break
+                slot = (slot + _ONE) & wrap
             else:
-                number = ABSENT
+                entry = 0
                 if insert:
-                    start = np.int64(bounds[2 * span])
-                    length, at = bounds[2 * span + 1] - start, offsets[size]
+                    at = offsets[size]
                     if size + 1 == len(offsets) or at + length + PADDING > len(data):
-                        return span, size
+                        return first + index, size
                     copy_string(data, at, text, start, length)
-                    number, size = size, size + 1
-                    keys[2 * number], keys[2 * number + 1] = low, high
-                    offsets[size], slots[slot] = at + length, size
-            numbers[np.uint64(span)] = number
+                    entry = size = size + 1
+                    keys[2 * entry], keys[2 * entry + 1] = low, high
+                    offsets[entry], slots[slot] = at + length, entry
+            numbers[np.uint64(first + index)] = entry - 1
     return len(numbers), size
 
 
 @kernel
 def rehash(slots: OutUInt32s, keys: UInt64s, size: int, seed: int) -> None:
     wrap = np.uint64(len(slots) - 1)
-    for number in range(size):
-        ahead = min(number + 16, size - 1)
+    for entry in range(1, size + 1):
+        ahead = min(entry + 16, size)
         prefetch(slots, _hash(keys[2 * ahead], keys[2 * ahead + 1], seed) & wrap)
-        slot = _hash(keys[2 * number], keys[2 * number + 1], seed) & wrap
+        slot = _hash(keys[2 * entry], keys[2 * entry + 1], seed) & wrap
         while slots[slot]:
-            slot = (slot + np.uint64(1)) & wrap
-        slots[slot] = number + 1
+            slot = (slot + _ONE) & wrap
+        slots[slot] = entry

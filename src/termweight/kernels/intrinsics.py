@@ -49,7 +49,10 @@ class _Code:
 
     def bits(self, truths: Any) -> Any:
         """One bit for each lane of a vector of booleans."""
-        return self.builder.zext(self.builder.bitcast(truths, ir.IntType(truths.type.count)), _I64)
+        word = self.builder.zext(self.builder.bitcast(truths, ir.IntType(truths.type.count)), _I64)
+        # An empty instruction hides where the word came from. Otherwise LLVM turns later bit
+        # operations back into vectors of booleans, and keeps a register for each boolean.
+        return self.builder.asm(ir.FunctionType(_I64, [_I64]), "", "=r,0", [word], False)
 
 
 def _operation(returns: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -148,6 +151,24 @@ def copy_ascii(code: _Code, target: Any, at: Any, source: Any, position: Any, ca
 
 
 @_operation(types.void)
+def decode_each(code: _Code, codes: Any, data: Any, position: Any) -> None:
+    """For each of 64 bytes, the code point if one to three bytes of UTF-8 start there."""
+    builder, narrow, wide = code.builder, ir.VectorType(_I8, 64), ir.VectorType(ir.IntType(16), 64)
+    lead, second, third = (
+        builder.zext(code.load(data, builder.add(position, _I64(ahead)), 64, narrow), wide)
+        for ahead in range(3)
+    )
+
+    def appended(bits: Any, continuation: Any) -> Any:
+        return builder.or_(builder.shl(bits, wide(6)), builder.and_(continuation, wide(0x3F)))
+
+    two = appended(builder.and_(lead, wide(0x1F)), second)
+    longer = builder.select(builder.icmp_signed("<", lead, wide(0xE0)), two, appended(two, third))
+    chosen = builder.select(builder.icmp_signed("<", lead, wide(0x80)), lead, longer)
+    code.store(codes, _I64(0), 64, chosen)
+
+
+@_operation(types.void)
 def copy_adding(code: _Code, target: Any, at: Any, source: Any, position: Any, add: Any) -> None:
     """Copies eight 32-bit integers, adding `add` to each."""
     vector = ir.VectorType(_I32, 8)
@@ -161,4 +182,4 @@ def count_below(code: _Code, values: Any, position: Any, limit: Any) -> Any:
     vector = ir.VectorType(_I32, 32)
     lanes = code.load(values, position, 32, vector)
     below = code.builder.icmp_signed("<", lanes, code.repeat(limit, vector))
-    return code.builder.ctpop(code.bits(below))
+    return code.builder.zext(code.builder.ctpop(code.builder.bitcast(below, _I32)), _I64)

@@ -29,12 +29,12 @@ NO_TERMS = 1 << 32
 
 
 @helper
-def _traits(data: Bytes, start: int, end: int, table: Int64s) -> int:
+def _traits(data: Bytes, start: int, end: int, table: Int64s, wanted: int) -> int:
     traits = TOO_LONG if end - start > MAX_WORD_BYTES else 0
     if start < end and kernel_script_of(decode(data, start, end)[0]) != SPACED:
         traits |= UNSPACED
     previous = 0
-    while start < end:
+    while start < end and wanted & (APOSTROPHE | UNSTABLE):
         code, width = decode(data, start, end)
         entry = table[code]
         if code == ord("'"):
@@ -47,7 +47,7 @@ def _traits(data: Bytes, start: int, end: int, table: Int64s) -> int:
                 traits |= UNSTABLE
         previous = entry
         start += width
-    return traits
+    return traits & wanted
 
 
 @kernel
@@ -64,7 +64,7 @@ def claim_unseen(
             if wanted & ANY_WORD:
                 count += 1
             elif wanted:
-                count += _traits(data, offsets[number], offsets[number + 1], table) & wanted != 0
+                count += _traits(data, offsets[number], offsets[number + 1], table, wanted) != 0
     return claimed[:count]
 
 

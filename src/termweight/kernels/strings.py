@@ -12,9 +12,18 @@ from termweight.kernels.arrays import (
     UInt32s,
 )
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.intrinsics import copy16, leading_zeros, load64, prefetch, swap_bytes
+from termweight.kernels.intrinsics import (
+    bytes_within,
+    copy16,
+    leading_zeros,
+    load64,
+    prefetch,
+    swap_bytes,
+    trailing_zeros,
+)
 
 PADDING = 16
+TEXT_PADDING = 72  # Whole texts are read in larger vectors.
 _KEY_BYTES = 7
 _SHORT_RUN = 16
 # For each length, the mask of the bytes that a sort key takes.
@@ -24,8 +33,10 @@ _KEY_MASKS = np.array([2**64 - 2 ** (64 - 8 * min(n, 7)) for n in range(9)], np.
 @helper
 def copy_string(target: OutBytes, at: int, source: Bytes, start: int, length: int) -> None:
     copy16(target, at, source, start)
-    for done in range(16, length, 16):
+    done = 16
+    while done < length:
         copy16(target, at + done, source, start + done)
+        done += 16
 
 
 @kernel
@@ -53,19 +64,17 @@ def split_at_zeros(data: Bytes, size: int, count: int) -> UInt32s:
     bounds = np.empty(2 * count + 2, np.uint32)
     bounds[0] = 0
     found = 0
-    low_bits = np.uint64(0x7F7F7F7F7F7F7F7F)
-    for base in range(0, size, 8):
-        word = swap_bytes(load64(data, base))
-        zeros = ~(((word & low_bits) + low_bits) | word | low_bits)
+    for base in range(0, size, 64):
+        zeros = bytes_within(data, base, 0, 0)
         while zeros:
-            bit = leading_zeros(zeros)
-            zeros ^= np.uint64(1) << np.uint64(63 - bit)
-            if base + bit // 8 >= size:
+            position = base + trailing_zeros(zeros)
+            if position >= size:
                 break
+            zeros &= zeros - np.uint64(1)
             found += 1
             if found == count:
                 return bounds[:0]
-            bounds[2 * found - 1], bounds[2 * found] = base + bit // 8, base + bit // 8 + 1
+            bounds[2 * found - 1], bounds[2 * found] = position, position + 1
     bounds[2 * count - 1] = size
     return bounds[: 2 * count]
 

@@ -127,7 +127,7 @@ class CountVectorizer(text.CountVectorizer):
             texts = self._route().texts(documents)
         except NotStrings as other:  # None of them is in a vocabulary of strings.
             texts = as_texts([[f for f in each if isinstance(f, str)] for each in other.analysed])
-        return matrix_of(counter.rows(texts, convert, dtype), len(counter.terms))
+        return matrix_of(counter.rows(texts, convert, dtype), counter.column_count)
 
     def _cache(self) -> dict[str, Any]:
         """What was derived from the options as they now stand."""
@@ -150,9 +150,9 @@ class CountVectorizer(text.CountVectorizer):
         if "_vocabulary" not in vars(self):
             self._check_vocabulary()
         terms, cache = self._vocabulary.terms(), self._cache()
-        if not terms:
-            return None
         if "counter" not in cache or cache["counter"].terms is not terms:
+            if not terms:
+                return None
             cache["counter"] = Counter(self._route().recipe, terms)
         return cache["counter"]
 

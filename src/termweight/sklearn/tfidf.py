@@ -35,7 +35,7 @@ class TfidfVectorizer(text.TfidfVectorizer, CountVectorizer):
     def transform(self, raw_documents: Any) -> Any:
         if "_tfidf" in vars(self) and self.dtype in (np.float64, float):
             counter = self._counter()
-            if counter and (weigher := self._weigher(len(counter.terms))):
+            if counter and (weigher := self._weigher(counter.column_count)):
                 return self._transform(counter, raw_documents, weigher.weigh, np.float64)
         return super().transform(raw_documents)
 

@@ -1,0 +1,114 @@
+import json
+import pickle
+
+import pytest
+import Stemmer
+
+from termweight import Analyzer, Corpus, TermweightError
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "terms"),
+    [
+        ({"stop_words": True, "stem": True}, "very tasty because fresh", "tasti fresh"),
+        ({"stop_words": "english"}, "the fire system bill research", "fire system bill research"),
+        ({"stop_words": ["DON’T", "Café"]}, "don't cafe\u0301 do", "do"),
+        ({"stop_words": ["running"], "stem": True, "language": "en"}, "running runs", "run"),
+        ({"keep_case": ["US"]}, "The US told us", "the US told us"),
+        (
+            {"keep_case": "US,Paris", "stop_words": True, "stem": True},
+            "The US told us of Paris",
+            "US told Paris",
+        ),
+        ({"keep_case": True, "stop_words": True, "language": "en"}, "The US Army", "US Army"),
+        ({"language": "Turkish"}, "ILIK ılık İNCİR I\u0307ncir", "ılık ılık incir incir"),
+        ({"language": "fr-FR"}, "L’eau qu'il aujourd'hui", "l' eau qu' il aujourd'hui"),
+        ({"language": "it", "stop_words": True}, "dell'acqua", "acqua"),
+        ({"fold_accents": True}, "Crème Łódź άλφα й ข้าว ข่าว", "creme lodz αλφα й ข้าว ข่าว"),
+        ({"lemmatize": True, "language": "en"}, "mice in Paris", "mouse in paris"),
+        ({"lemmatize": True, "language": "fr", "fold_accents": True}, "étaient", "etre"),
+        ({"stop_words": True, "language": "zh"}, "我们喜欢的绿茶", "喜欢 绿茶"),
+        ({"tokenizer": lambda text: text.split("/"), "stop_words": ["a"]}, "C++/A//b", "c++ b"),
+    ],
+)
+def test_options(options, text, terms):
+    assert Analyzer(**options)(text) == terms.split()
+
+
+def test_ngrams():
+    assert Analyzer(ngrams="1-2")("a b c") == ["a", "b", "c", "a b", "b c"]
+    assert Analyzer(char_ngrams=(4, 5))("a Tea!") == [" a ", " tea", "tea ", " tea "]
+
+
+def test_stems_are_snowballs():
+    words = ["häuser", "katzen", "laufend", "schönheiten"]
+    assert Analyzer(language="de", stem=True)(" ".join(words)) == Stemmer.Stemmer(
+        "german"
+    ).stemWords(words)
+
+
+def test_a_stem_remembers_its_commonest_word():
+    corpus = Corpus(["Running runs", "running"], analyzer=Analyzer(language="en", stem=True))
+    assert [(row.term, row.written) for row in corpus.terms()] == [("run", "running")]
+
+
+def test_lists_of_tokens():
+    corpus = Corpus(
+        [["New York", "the"], None, ("new york",)], analyzer=Analyzer(stop_words=["The"])
+    )
+    assert [(row.term, row.df) for row in corpus.terms()] == [("new york", 2)]
+
+
+def test_a_stop_word_file(tmp_path):
+    path = tmp_path / "stop.txt"
+    path.write_text("# mine\r\nThé\r\nand, or\r\n", encoding="utf-16")
+    assert Analyzer(stop_words=path)("thé and mine or") == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("The cat sat on the mat and it was happy", "en"),
+        ("Le chat est sur la table et il dort dans le salon", "fr"),
+        ("Die Katze ist auf dem Tisch und sie schläft", "de"),
+        ("Он сказал, что это было не так, и она ушла", "ru"),
+        ("我们在这里，但是他们的朋友不在", "zh"),
+        ("red tea hot soup", "none"),
+        ("", "none"),
+    ],
+)
+def test_the_language_is_chosen_when_a_job_needs_one(text, language):
+    assert Analyzer().settle("search", [text]).language == language
+    assert Analyzer().settle("weights", [text]).language == "none"
+
+
+def test_an_option_that_finds_no_language_says_so():
+    with pytest.warns(UserWarning, match="stem does nothing"):
+        assert Analyzer(stem=True)("xylophones") == ["xylophones"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"language": "englsh"}, "Did you mean 'english'"),
+        ({"unspaced": "gram"}, "Did you mean 'grams'"),
+        ({"ngrams": (2, 1)}, "smallest and largest"),
+        ({"ngrams": (1, 10**9)}, "over the limit"),
+        ({"stem": "yes"}, "True or False"),
+        ({"stem": True, "lemmatize": True}, "Choose one"),
+        ({"stop_words": [1]}, "some words"),
+        ({"language": "cy", "stem": True}, "no stemmer for the language Welsh"),
+        ({"tokenizer": str.lower}, "list of strings"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(TermweightError, match=message):
+        Analyzer(**options)("tea")
+
+
+def test_a_settled_analyzer_survives_saving():
+    analyzer = Analyzer(language="fr", keep_case=["US"]).settle("search")
+    assert analyzer("les US et l'eau") == ["US", "eau"]
+    saved = json.loads(json.dumps(analyzer.to_dict()))
+    assert "les" in saved["stop_words"]
+    assert Analyzer.from_dict(saved) == pickle.loads(pickle.dumps(analyzer)) == analyzer
