@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from termweight.analysis import languages, options
-from termweight.analysis.detection import detect_language
+from termweight.analysis.detection import detect_language, opening_language
 from termweight.analysis.languages import NAMES, NO_LANGUAGE
 from termweight.analysis.recipes import build_recipe
 from termweight.analysis.stop_words import STOP_LANGUAGES, stop_list
@@ -35,6 +35,8 @@ JOB_DEFAULTS: dict[str, dict[str, Any]] = {
     "similar": {"stop_words": True},
     "match": {"char_ngrams": (3, 3), "fold_accents": True},
 }
+# These give the same results on a stream, where only the first texts can choose the language.
+_STREAMED_JOBS = ("weights", "features")
 _CHECKS = {
     "language": options.language,
     "stop_words": options.stop_words,
@@ -109,6 +111,11 @@ class Analyzer:
 
     def settle(self, job: str, texts: Any = ()) -> "Analyzer":
         """A copy with every field decided, by the job's defaults and the language of `texts`."""
+        detect = opening_language if job in _STREAMED_JOBS else detect_language
+        return self.settle_with(job, lambda: detect(as_texts(texts)))
+
+    def settle_with(self, job: str, find_language: Callable[[], str]) -> "Analyzer":
+        """As `settle`, for texts that are elsewhere. The language is asked for only if needed."""
         given = self._given()
         settled = _PLAIN | JOB_DEFAULTS[job]
         if self.lemmatize:
@@ -119,7 +126,7 @@ class Analyzer:
             settled["unspaced"] = "grams"
         settled |= given
         needs = [name for name in _NEEDS if settled[name] is True]
-        language = self.language or (detect_language(as_texts(texts)) if needs else NO_LANGUAGE)
+        language = self.language or (find_language() if needs else NO_LANGUAGE)
         for name in needs:
             if not _NEEDS[name][1](language):
                 settled[name] = False
@@ -222,7 +229,7 @@ class Analyzer:
         if self.language is None:
             found = f"There is no {thing} for {NAMES[language]}" if language in NAMES else ""
             cause = found or "The language of the texts is not clear"
-            warnings.warn(f"{cause}, so {option} does nothing. Name the language.", stacklevel=4)
+            warnings.warn(f"{cause}, so {option} does nothing. Name the language.", stacklevel=5)
             return
         raise TermweightError(
             f"There is no {thing} for the language {NAMES.get(language, language)}. Leave out "

@@ -1,6 +1,8 @@
 """Chooses the language whose stop list covers most of a corpus."""
 
+from collections.abc import Iterable
 from functools import cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +14,9 @@ from termweight.analysis.stop_words import STOP_LANGUAGES, stop_list
 from termweight.engine.counting import gather
 from termweight.engine.recipe import Recipe
 from termweight.engine.statistics import Statistics
-from termweight.engine.texts import Texts
+from termweight.engine.texts import Texts, as_texts
 
+OPENING_DOCUMENTS = 2000
 _SAMPLED_DOCUMENTS = 500
 _SAMPLED_CHARACTERS = 60_000
 # Running text is 15 to 50% stop words. Titles have fewer, but then many different ones.
@@ -45,6 +48,19 @@ def detect_language(texts: Texts) -> str:
     if tokens(ahead) < _LEAD * tokens(behind) or (not ahead.any() and best != "en"):
         return NO_LANGUAGE
     return best
+
+
+def opening(texts: Iterable[str]) -> list[str]:
+    """The first texts, without the ends that no sample would reach."""
+    return [
+        text[: _SAMPLED_CHARACTERS // min(number, _SAMPLED_DOCUMENTS)]
+        for number, text in enumerate(islice(texts, OPENING_DOCUMENTS), 1)
+    ]
+
+
+def opening_language(texts: Iterable[str]) -> str:
+    """The language of the first texts: the same for a stream as for a corpus in memory."""
+    return detect_language(as_texts(opening(texts)))
 
 
 def _preference() -> list[str]:

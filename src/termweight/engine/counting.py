@@ -40,7 +40,7 @@ def tally(texts: Any, recipe: Recipe, threads: int | None = None) -> tuple[Stati
     """The statistics, and the counts in a form that can still be pruned and weighed."""
     lanes: list[Lane] = []
     blocks = _run(texts, recipe, lanes, lambda lane, batch: lane.count(lane.read(batch)), threads)
-    statistics = _join(lanes, sum(len(block.sizes) for block in blocks), threads)
+    statistics = join_lanes(lanes, sum(len(block.sizes) for block in blocks), threads)
     return statistics, Tally(blocks, len(statistics.terms), True, threads)
 
 
@@ -50,7 +50,7 @@ def gather(texts: Any, recipe: Recipe, threads: int | None = None) -> Statistics
     rows = _run(
         texts, recipe, lanes, lambda lane, part: len(lane.count(lane.read(part)).sizes), threads
     )
-    return _join(lanes, sum(rows), threads)
+    return join_lanes(lanes, sum(rows), threads)
 
 
 class Sequences(NamedTuple):
@@ -75,7 +75,7 @@ def sequences(texts: Any, recipe: Recipe, threads: int | None = None) -> Sequenc
         return lane, stream
 
     streams = _run(texts, recipe, lanes, read, threads)
-    terms = _join(lanes, 0, threads).terms
+    terms = join_lanes(lanes, 0, threads).terms
     ids = [lane.columns[stream.numbers] for lane, stream in streams]
     lengths = [np.diff(stream.offsets) for _, stream in streams]
     offsets = np.cumsum(np.concatenate([np.zeros(1, np.int64), *lengths]))
@@ -158,7 +158,7 @@ def _run(
     return results
 
 
-def _join(lanes: list[Lane], documents: int, threads: int | None) -> Statistics:
+def join_lanes(lanes: list[Lane], documents: int, threads: int | None) -> Statistics:
     """Merges the lanes' terms into one sorted vocabulary, and sets each lane's columns in it."""
 
     def sort(lane: Lane) -> tuple[Statistics, NDArray[np.int32], int]:

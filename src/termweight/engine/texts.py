@@ -109,8 +109,8 @@ class ListTexts(Texts):
             except TypeError:
                 size = sum(len(item) for item in items if hasattr(item, "__len__"))
             if size <= 2 * BATCH_BYTES or len(items) == 1:
-                check_document_size(size, self._first_row + start)
-                yield self if len(items) == len(self._items) else self._part(items, start)
+                check_document_size(size, row := self._first_row + start)
+                yield self if len(items) == len(self._items) else self._part(items, row)
                 start += len(items)
             rows = min(max(len(items) * BATCH_BYTES // (size + 1), 1), BATCH_DOCUMENTS)
 
