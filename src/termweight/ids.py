@@ -64,7 +64,8 @@ class Ids(Sequence[Any]):
         if not self.are_strings:
             return self._values[chosen] if len(chosen) else self._values[:0]
         if 0 < len(chosen) <= _FEW:
-            return [self._values[row].as_py() for row in chosen.tolist()]
+            data, offsets = self._buffers
+            return [str(data[offsets[row] : offsets[row + 1]], "utf-8") for row in chosen.tolist()]
         from termweight import arrow
 
         return self._values.take(arrow.from_numpy(chosen.astype(np.int64, copy=False)))
@@ -79,6 +80,16 @@ class Ids(Sequence[Any]):
             )
             raise TermweightError(f"No document has the id {wanted!r}. {hint}")
         return row
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ids, (self._values,)
+
+    @cached_property
+    def _buffers(self) -> tuple[memoryview, memoryview]:
+        from termweight import arrow
+
+        data, offsets = arrow.text_buffers(self._values)
+        return data.data, offsets.data
 
     @cached_property
     def _rows(self) -> dict[str, int]:

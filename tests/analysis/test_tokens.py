@@ -26,11 +26,13 @@ from termweight.kernels.characters import joins_anything, script_of
             ["crème", "crème", "tea", "strasse", "strasse"],
         ),
         ("İNCİR incir I\u0307NCIR", ["incir"] * 3),
-        ("won't won’t 'tis cats' don´t", ["won't", "won't", "tis", "cats", "don", "t"]),
+        ("won't won’t 'tis cats' don´t", ["won't", "won't", "tis", "cats", "don't"]),
         ("vitamin D, R, 猫, 2.5", ["vitamin", "d", "r", "猫", "2.5"]),
         ("1,000.5 a.b 1.a ٢.٥ 5'6", ["1,000.5", "a", "b", "1", "a", "٢.٥", "5", "6"]),
         ("well-known snake_case", ["well", "known", "snake", "case"]),
         ("soft\u00adware a\u200bb می\u200cرود", ["software", "a", "b", "میرود"]),
+        ("Tea™ 1½ 2023，2024 1\ufe0f\u20e3", ["tea", "tm", "1", "1", "2", "2023", "2024", "1"]),
+        ("كـتـب 人々", ["كتب", "人々"]),
         ("ΟΔΟΣ οδος", ["οδοσ", "οδοσ"]),
         ("a\ud800b", ["a", "b"]),
         ("我喜欢喝绿茶and吃iPhone15", ["我", "喜欢", "喝", "绿茶", "and", "吃", "iphone15"]),
@@ -60,8 +62,11 @@ def test_unspaced_scripts_give_grams_to_machines():
     ]
 
 
+SPELLED_OUT = str.maketrans({"´": "'", "™": " ™ ", "½": " ½ ", "㎒": " ㎒ "})
+
+
 def plain_words(text, **options):
-    text = normalise(text.replace("´", " "), **options).replace("’", "'")
+    text = normalise(text.translate(SPELLED_OUT), **options).replace("’", "'")
 
     def category(position):
         inside = 0 <= position < len(text) and not script_of(ord(text[position]))
@@ -84,7 +89,7 @@ def plain_words(text, **options):
 def test_random_text_splits_as_the_rules_say(keep_case, fold_accents):
     options = {"keep_case": keep_case, "fold_accents": fold_accents}
     # Marks that no text has together would be reordered across a change of script.
-    odd = dict.fromkeys(map(ord, "\u0345\u0e48\u0e38ﾞ"))
+    odd = dict.fromkeys(map(ord, "\u0345\u0e48\u0e38ﾞ" + "\u093c\u0654" * fold_accents))
     texts = [text.translate(odd) for text in random_texts(random.Random(0), 2000, longest=90)]
     found = sequences(texts, whole_word_recipe(Analyzer(**options))).tolist()
     for text, words in zip(texts, found, strict=True):

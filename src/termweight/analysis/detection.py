@@ -23,6 +23,9 @@ _SAMPLED_CHARACTERS = 60_000
 _LEAST_SHARE = 0.15
 _LEAST_SHARE_IF_VARIED = 0.05
 _VARIED = 12
+# A few short words of a list are common in other languages too, and among initials.
+_MOST_BY_CHANCE = 28
+_WORDS_PER_STOP_WORD = 15
 # Of the words that only one of the two best lists has, the winner needs this many times more.
 _LEAD = 1.5
 
@@ -33,7 +36,7 @@ def detect_language(texts: Texts) -> str:
     words = sample.terms.tolist()
     covered = {code: np.zeros(len(words), np.bool_) for code in _preference()}
     for position, word in enumerate(words):
-        for code in _languages_by_word().get(word, ()):
+        for code in _languages_by_word().get(word.removesuffix("'"), ()):
             covered[code][position] = True
 
     def tokens(mask: NDArray[np.bool_]) -> int:
@@ -41,8 +44,10 @@ def detect_language(texts: Texts) -> str:
 
     best, second = sorted(covered, key=lambda code: -tokens(covered[code]))[:2]
     share = tokens(covered[best]) / max(int(sample.totals.sum()), 1)
-    varied = covered[best].sum() >= _VARIED
-    if share < (_LEAST_SHARE_IF_VARIED if varied else _LEAST_SHARE):
+    different = covered[best].sum()
+    if share < (_LEAST_SHARE_IF_VARIED if different >= _VARIED else _LEAST_SHARE):
+        return NO_LANGUAGE
+    if different < min(_MOST_BY_CHANCE, len(words) / _WORDS_PER_STOP_WORD):
         return NO_LANGUAGE
     ahead, behind = covered[best] & ~covered[second], covered[second] & ~covered[best]
     if tokens(ahead) < _LEAD * tokens(behind) or (not ahead.any() and best != "en"):
@@ -82,6 +87,5 @@ def _sample(texts: Texts) -> Statistics:
     count = min(len(texts), _SAMPLED_DOCUMENTS)
     rows = np.linspace(0, len(texts) - 1, count).round().astype(np.int64)
     starts = [text[: _SAMPLED_CHARACTERS // count] for text in texts.take(rows).tolist()]
-    return gather(
-        starts, Recipe(word_folding(False, False), steps=(steps.segmenting(NO_LANGUAGE),))
-    )
+    splitting = steps.eliding("fr"), steps.segmenting(NO_LANGUAGE)
+    return gather(starts, Recipe(word_folding(False, False), steps=splitting))

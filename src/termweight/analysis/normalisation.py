@@ -18,16 +18,21 @@ _ARABIC_VOWELS = (
     "\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670"
     "\u06d6-\u06dc\u06df-\u06e4\u06e7\u06e8\u06ea-\u06ed"
 )
-_DROPPED = re.compile(f"[{_INVISIBLE}{_HEBREW_POINTS}{_ARABIC_VOWELS}]")
+_TATWEEL = "\u0640"  # It only stretches a word.
+_DROPPED = re.compile(f"[{_INVISIBLE}{_HEBREW_POINTS}{_ARABIC_VOWELS}{_TATWEEL}]")
 _LATIN_OR_GREEK_ACCENTS = re.compile("(?<=[A-Za-z\u00c0-\u02af\u0370-\u03ff])[\u0300-\u036f]+")
 _STROKES = str.maketrans("łŁøØđĐħĦŧŦ", "lLoOdDhHtT")
-_APOSTROPHES = "’‘"
+_TYPED_APOSTROPHES = "’‘´"
+# The Chinese comma is never part of a number, and a keycap is a mark only in name.
+_NEVER_JOIN = "，\u20e3"
 
 
 def normalise(text: str, keep_case: bool = False, fold_accents: bool = False) -> str:
     """Unicode's NFKC_Casefold, with İ as plain i, and without Arabic and Hebrew vowel marks."""
     if text.isascii():
         return text if keep_case else text.lower()
+    if not keep_case:
+        text = text.replace("İ", "i")
     text = _DROPPED.sub("", unicodedata.normalize("NFKD", text))
     if not keep_case:
         text = unicodedata.normalize("NFKD", text.casefold()).replace("i\u0307", "i")
@@ -46,7 +51,13 @@ def word_folding(keep_case: bool, fold_accents: bool) -> Folding:
     """Normalises, and turns each separator outside ASCII into a space, a hyphen or a bar."""
 
     def replace(character: str) -> str:
+        if character in _TYPED_APOSTROPHES:
+            return "'"
         replacement = normalise(character, keep_case, fold_accents)
+        if character in _NEVER_JOIN:
+            return "|"
+        if _is_spelled_out(character):
+            replacement = f"|{replacement}|"
         if len(replacement) > 1 and replacement[0] == " ":
             return "|"  # A free-standing accent, whose mark would cling to the next word.
         return "".join(map(_word_character_or_separator, replacement))
@@ -54,11 +65,16 @@ def word_folding(keep_case: bool, fold_accents: bool) -> Folding:
     return Folding(replace, mark_scripts=True)
 
 
+def _is_spelled_out(character: str) -> bool:
+    """Whether normalising would fasten letters or digits to a neighbour, as in Tea™ and 1½."""
+    kind = unicodedata.decomposition(character).partition(" ")[0]
+    is_symbol = unicodedata.category(character) == "So"
+    return kind == "<fraction>" or (is_symbol and kind in ("<super>", "<compat>", "<square>"))
+
+
 def _word_character_or_separator(character: str) -> str:
     if character.isascii() or unicodedata.category(character)[0] in "LMN":
         return character
-    if character in _APOSTROPHES:
-        return "'"
     if character.isspace() or character == "\u200b":
         return " "
     return "-" if character == "\u2010" else "|"

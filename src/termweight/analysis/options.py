@@ -14,6 +14,7 @@ from termweight.analysis.languages import language_code
 from termweight.analysis.stop_words import stop_list
 from termweight.errors import TermweightError, unknown_choice
 
+_SEPARATORS = re.compile(r"[-_/&,.]")
 _UNSPACED = ("words", "grams")
 
 
@@ -35,7 +36,13 @@ def stop_words(name: str, value: Any) -> bool | frozenset[str]:
 
 
 def keep_case(name: str, value: Any) -> bool | frozenset[str]:
-    return _words(name, value.replace(",", " ").split() if isinstance(value, str) else value)
+    """Entries are split as the text will be, so that COVID-19 keeps COVID."""
+    words = _words(name, [value] if isinstance(value, str) else value)
+    return (
+        words
+        if isinstance(words, bool)
+        else _words(name, _SEPARATORS.sub(" ", " ".join(words)).split())
+    )
 
 
 def sizes(name: str, value: Any) -> tuple[int, int] | bool:

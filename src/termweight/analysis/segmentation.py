@@ -6,7 +6,7 @@ from functools import cache
 
 from termweight.kernels.characters import CJK, HANGUL, SOUTHEAST_ASIAN, script_of
 
-_KANA = re.compile("[\u3041-\u30ff]")
+_KANA = re.compile("[々\u3041-\u30ff]")
 # Normalising takes these Thai and Lao letters apart, but ICU's dictionaries have them whole.
 _WHOLE_LETTERS = {
     "\u0e4d\u0e32": "\u0e33",

@@ -35,6 +35,16 @@ class Strings:
         return cls(data, np.cumsum([0, *map(len, encoded)], dtype=np.int64))
 
     @classmethod
+    def from_spans(cls, spans: Spans) -> "Strings":
+        """A copy as valid UTF-8: a lone surrogate becomes U+FFFD, which has as many bytes."""
+        every_other = np.arange(0, len(spans.bounds), 2, dtype=np.int32)
+        data, offsets = kernels.take(spans.data, spans.bounds.astype(np.int64), every_other, 0)
+        leads = np.flatnonzero(data == 0xED)
+        surrogates = leads[data[leads + 1] >= 0xA0]
+        data[surrogates[:, None] + np.arange(3)] = (0xEF, 0xBF, 0xBD)
+        return cls(data, offsets)
+
+    @classmethod
     def from_arrow(cls, strings: "pa.LargeStringArray") -> "Strings":
         """A copy of a large_string array that has no nulls."""
         from termweight import arrow

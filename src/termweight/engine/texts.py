@@ -91,9 +91,10 @@ class ListTexts(Texts):
     def to_arrow(self) -> "pa.ChunkedArray":
         import pyarrow as pa
 
-        from termweight import arrow
-
-        return pa.chunked_array([arrow.from_strings(self.tolist())])
+        parts = [Strings.from_spans(batch.spans()) for batch in self.batches()]
+        return pa.chunked_array(
+            [pa.concat_arrays([p.to_arrow() for p in parts or [Strings.of([])]])]
+        )
 
     def is_one_batch(self) -> bool:
         if len(self._items) == 1 and type(self._items[0]) is str:
@@ -139,7 +140,7 @@ class TokenTexts(ListTexts):
         item = self._items[row]
         if isinstance(item, _TOKEN_LISTS):
             return item  # type: ignore[return-value]
-        if _is_missing(item):
+        if is_missing(item):
             return ()
         raise TermweightError(
             f"Document {self._first_row + row} is of type {type(item).__name__}, but the first is "
@@ -169,7 +170,7 @@ def check_document_size(size: int, row: int) -> None:
 _TOKEN_LISTS = (list, tuple, np.ndarray)
 
 
-def _is_missing(item: object) -> bool:
+def is_missing(item: object) -> bool:
     if item is None or (isinstance(item, float | np.floating) and np.isnan(item)):
         return True
     pandas = sys.modules.get("pandas")
@@ -179,7 +180,7 @@ def _is_missing(item: object) -> bool:
 def _as_text(item: object, row: int) -> str:
     if isinstance(item, str):
         return item
-    if _is_missing(item):
+    if is_missing(item):
         return ""
     if isinstance(item, os.PathLike):
         fix = "To read files, use Corpus.read(paths)."
@@ -202,7 +203,7 @@ def as_texts(texts: Any) -> Texts:
         texts = texts.to_list() if hasattr(texts, "to_list") else texts
         texts = texts.tolist() if isinstance(texts, np.ndarray) else list(texts)
     for item in texts:
-        if type(item) is str or not _is_missing(item):
+        if type(item) is str or not is_missing(item):
             return TokenTexts(texts) if isinstance(item, _TOKEN_LISTS) else ListTexts(texts)
     return ListTexts(texts)
 
