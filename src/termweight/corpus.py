@@ -165,6 +165,6 @@ class Corpus(Collection):
 
         The columns are id, rank, other_id and score, a cosine. `why` adds the terms shared.
         """
-        from termweight.matching.similar import similarity_of
+        from termweight.matching.similar import of_corpus
 
-        return similarity_of(self, scheme).similar(doc, text, top, min_score, why)
+        return of_corpus(self, scheme).similar(doc, text, top, min_score, why)

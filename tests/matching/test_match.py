@@ -114,6 +114,12 @@ def test_within_one_list_each_pair_comes_once():
     assert pairs(tw.match(texts, top=1)) == [(0, 2), (0, 3), (1, None)]
 
 
+def test_a_list_against_itself_is_like_any_other():
+    texts = [*names(1500, 8), ""]
+    assert tw.match(texts, texts, top=3, why=True) == tw.match(list(texts), texts, top=3, why=True)
+    assert tw.match(texts, texts)["left_text"] == texts
+
+
 def test_many_copies():
     copies = ["red tea"] * 60_000
     assert tw.match(copies, copies, top=2)["right_id"] == [0, 1] * 60_000
@@ -156,6 +162,10 @@ def test_why_lists_what_makes_up_the_score():
     table = tw.match(["zzz", "tea pot"], ["milk", "tea cup"], why=True)
     assert table["shared"] == [None, "_te 0.167, ea_ 0.167, tea 0.167"]
     assert table[1].score == pytest.approx(0.5)
+    [row] = tw.match(["Harbor Lane Bakery"], COMPANIES, why=True)
+    parts = [float(part.split()[1]) for part in row.shared.split(", ")]
+    assert len(parts) == 6
+    assert sum(parts) == pytest.approx(row.score, abs=0.003)
 
 
 @pytest.mark.parametrize("empty", [[], [""], ["?!", None]])

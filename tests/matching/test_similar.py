@@ -50,3 +50,14 @@ def test_bad_questions(notes):
         notes.similar("trains")
     with pytest.raises(tw.TermweightError, match="not both"):
         notes.similar("train", text="night")
+
+
+def test_an_index_answers_as_a_corpus_of_its_live_documents(tmp_path):
+    index = tw.Index.create(tmp_path / "notes.idx")
+    assert len(index.similar()) == len(index.similar(text="night")) == 0
+    index.add([*NOTES.values(), "night trains"], ids=[*NOTES, "gone"])
+    assert "gone" in index.similar("train")["other_id"]
+    index.delete("gone")
+    corpus = tw.Corpus(list(NOTES.values()), ids=list(NOTES), analyzer=index.analyzer)
+    for question in ({}, {"doc": "boat"}, {"text": "trains at night"}):
+        assert index.similar(**question, why=True) == corpus.similar(**question, why=True)

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from termweight.weighting.scheme import Scheme
 
 
-@click.command(epilog=example("dedupe customers.csv --text name", "dedupe notes/ --unique"))
+@click.command(
+    epilog=example("dedupe examples/customers.csv --text name", "dedupe articles/ --unique")
+)
 @inputs_argument
 @click.option(
     "--min-score",

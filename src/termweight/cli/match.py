@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
 @click.command(
     epilog=example(
-        "match customers.csv companies.csv --text name --block city",
-        "match customers.csv --text name --min-score 0.8 -o pairs.xlsx",
+        "match examples/customers.csv examples/companies.csv --text name --block city",
+        "match examples/customers.csv --text name --min-score 0.8 -o pairs.xlsx",
     )
 )
 @click.argument("left")

@@ -1,6 +1,5 @@
 """What two texts are compared by: an analyzer and a scheme, and the refinements for names."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -16,6 +15,7 @@ from termweight.engine.recipe import Recipe
 from termweight.engine.strings import PADDING, Strings
 from termweight.engine.texts import Texts, as_texts
 from termweight.kernels.codes import close_up_codes
+from termweight.parallel import parallel_map
 from termweight.weighting.scheme import Scheme
 
 DEFAULT_SCHEME = "cosine"
@@ -25,7 +25,6 @@ _LONGEST_NAME = 500
 _SAMPLED_TEXTS = 2000
 # A model or version number is short, but tells more than a word does.
 _DIGIT_EMPHASIS = 4 / 3
-_DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True)
@@ -63,12 +62,13 @@ class Basis:
     def count(self, texts: Texts, threads: int | None) -> Counts:
         if not self.for_names or texts.tokenized:
             return count(texts, self.analyzer.recipe, threads)
-        return count(_with_codes_closed_up(texts), _name_recipe(self.analyzer), threads)
+        return count(_with_codes_closed_up(texts, threads), _name_recipe(self.analyzer), threads)
 
     def idf(self, terms: Strings, df: NDArray[np.int64], documents: int) -> NDArray[np.float64]:
         idf = self.scheme.inverse_frequency(df, documents)
         if self.digits_emphasised:
-            idf[[bool(_DIGIT.search(term)) for term in terms]] *= _DIGIT_EMPHASIS
+            digits = np.flatnonzero((terms.data >= ord("0")) & (terms.data <= ord("9")))
+            idf[np.diff(digits.searchsorted(terms.offsets)) > 0] *= _DIGIT_EMPHASIS
         return idf
 
     def describe(self) -> str:
@@ -82,8 +82,8 @@ def _are_documents(texts: Texts) -> bool:
     return 2 * sum(size for size in sizes if size > _LONGEST_NAME) > sum(sizes)
 
 
-def _with_codes_closed_up(texts: Texts) -> Texts:
-    parts = [close_up_codes(*batch.spans()) for batch in texts.batches()]
+def _with_codes_closed_up(texts: Texts, threads: int | None) -> Texts:
+    parts = parallel_map(lambda batch: close_up_codes(*batch.spans()), texts.batches(), threads)
     data = np.concatenate([*(data for data, _ in parts), np.zeros(PADDING, np.uint8)])
     offsets = np.cumsum(np.concatenate([[0], *(lengths for _, lengths in parts)]))
     return as_texts(Strings(data, offsets))

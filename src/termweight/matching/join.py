@@ -66,6 +66,11 @@ class Join:
         found = self._search(self._ranked(queries, firsts), top, least)
         return self._with_copies(found, numbers, top, skip_self=False)
 
+    def own_neighbours(self, top: int | None, least: float, skip_self: bool) -> Neighbours:
+        """The best indexed rows for each indexed row."""
+        found = self._search(self._vectors, top and top + skip_self, least)
+        return self._with_copies(found, self._numbers, top, skip_self)
+
     @classmethod
     def within(
         cls, vectors: Vectors, width: int, top: int | None, least: float, threads: int | None = None
@@ -76,8 +81,7 @@ class Join:
         shared = count_features(vectors, np.arange(vectors.rows, dtype=np.int32), width) > 1
         numbers = np.where(shared, np.arange(width), -1).astype(np.int32)
         join = cls(Vectors(*renumber(*vectors, numbers)), width, threads)
-        found = join._search(join._vectors, top and top + 1, least)
-        return join._with_copies(found, join._numbers, top, skip_self=True)
+        return join.own_neighbours(top, least, skip_self=True)
 
     def _ranked(self, vectors: Vectors, rows: NDArray[np.int32]) -> Vectors:
         indptr = np.concatenate([[0], np.cumsum(vectors.indptr[rows + 1] - vectors.indptr[rows])])
@@ -94,7 +98,7 @@ class Join:
         vectors, lists = self._vectors, self._lists
         top = max(min(top or vectors.rows, vectors.rows), 1)
         step = _ENTRIES_PER_BATCH // (len(vectors.features) + 1)
-        step = min(max(step, 1), _QUERIES_PER_BATCH)
+        step = min(step, _QUERIES_PER_BATCH, max(queries.rows // 32, 64)) or 1
         sizes = np.zeros(queries.rows, np.int64)
         pairs = 0
 

@@ -124,6 +124,8 @@ def match(
         if right_block is not None:
             raise TermweightError("right_block needs a right-hand list. For one list, use block.")
         return _match_within(as_collection(left, analyzer, threads), top, least, block, scheme, why)
+    if right is left and block is None and right_block is None:
+        return _match_itself(as_collection(left, analyzer, threads), top or 1, least, scheme, why)
 
     left = as_collection(left)
     if not isinstance(right, Collection):
@@ -133,6 +135,15 @@ def match(
         right_block = block
     matcher = Matcher(right, analyzer=analyzer, scheme=scheme, block=right_block, threads=threads)
     return matcher.match(left, top=top or 1, min_score=least, block=block, why=why)
+
+
+def _match_itself(
+    texts: Collection, top: int, least: float, scheme: Scheme | str | None, why: bool
+) -> Table:
+    """What a Matcher would give, without turning the list into vectors twice."""
+    space, vectors = fit(texts, scheme)
+    found = Join(vectors, space.width, texts.threads).own_neighbours(top, least, skip_self=False)
+    return pair_table(texts, texts, found, np.diff(found.indptr) == 0, space if why else None)
 
 
 def _match_within(

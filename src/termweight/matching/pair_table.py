@@ -1,15 +1,19 @@
 """The result of match as a Table. Texts and shared terms are fetched only when they are read."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termweight.collection import Collection
+from termweight.engine.texts import Texts, as_texts
 from termweight.kernels.pairs import Neighbours
 from termweight.matching.space import Space
 from termweight.output.table import Table
+
+_FEW_ROWS = 1000
 
 
 def pair_table(
@@ -27,12 +31,19 @@ def pair_table(
     def with_gaps(column: Callable[[], Any]) -> Callable[[], Any]:
         return (lambda: _spread(column(), is_pair)) if unmatched.any() else column
 
+    in_arrow = cache(lambda collection: as_texts(collection.texts.to_arrow()))
+
+    def texts(collection: Collection, rows: NDArray[Any]) -> Texts:
+        # Converting the whole list once is quicker than converting its texts again and again.
+        repeated = len(rows) > max(len(collection) // 2, _FEW_ROWS)
+        return (in_arrow(collection) if repeated else collection.texts).take(rows)
+
     columns = {
         "left_id": left.ids.take(left_rows),
         "right_id": with_gaps(lambda: right.ids.take(found.rows)),
         "score": with_gaps(lambda: found.scores),
-        "left_text": lambda: left.texts.take(left_rows),
-        "right_text": with_gaps(lambda: right.texts.take(found.rows)),
+        "left_text": lambda: texts(left, left_rows),
+        "right_text": with_gaps(lambda: texts(right, found.rows)),
     }
     if explaining is not None:
         columns["shared"] = with_gaps(lambda: _shared(explaining, left, right, found))

@@ -1,6 +1,8 @@
 """`similar`: the documents of a corpus or an index that are most like one another."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,21 +19,17 @@ from termweight.matching.space import Space
 from termweight.output.table import Table
 from termweight.weighting.scheme import Scheme
 
+if TYPE_CHECKING:
+    from termweight.search.snapshot import Snapshot
+
 
 class Similarity:
-    """The vectors of some documents. A corpus or an index keeps one for each scheme it is asked."""
+    """The vectors of some documents."""
 
-    def __init__(
-        self,
-        counts: Counts,
-        ids: Ids,
-        analyzer: Analyzer,
-        scheme: Scheme | str,
-        threads: int | None,
-    ) -> None:
+    def __init__(self, counts: Counts, ids: Ids, basis: Basis, threads: int | None) -> None:
         self._ids = ids
         self._threads = threads
-        self._space, self._vectors = Space.fit(Basis.plain(analyzer, scheme), counts)
+        self._space, self._vectors = Space.fit(basis, counts)
 
     def similar(
         self, doc: int | str | None, text: str | None, top: int, min_score: float, why: bool
@@ -74,9 +72,29 @@ class Similarity:
         return Neighbours(np.array([0, len(kept)]), found.rows[kept], found.scores[kept])
 
 
-def similarity_of(collection: Collection, scheme: Scheme | str) -> Similarity:
-    def make() -> Similarity:
-        counts, analyzer = collection.counts("similar"), collection.analyzer_for("similar")
-        return Similarity(counts, collection.ids, analyzer, scheme, collection.threads)
+# What has been worked out for a corpus or for one commit of an index, for as long as that lives.
+_known: WeakKeyDictionary[object, dict[Scheme, Similarity]] = WeakKeyDictionary()
 
-    return collection.cached(("similarity", Scheme.of(scheme)), make)
+
+def of_corpus(corpus: Collection, scheme: Scheme | str) -> Similarity:
+    counts, analyzer = corpus.counts("similar"), corpus.analyzer_for("similar")
+    return _kept(corpus, counts, analyzer, Scheme.of(scheme), corpus.threads)
+
+
+def of_index(snapshot: "Snapshot", scheme: Scheme | str, threads: int | None) -> Similarity:
+    # An index settles its analyzer with its first documents.
+    analyzer = snapshot.analyzer if len(snapshot.ids) else Analyzer().settle("features")
+    return _kept(snapshot, snapshot.counts, analyzer, Scheme.of(scheme), threads)
+
+
+def _kept(
+    owner: "Collection | Snapshot",
+    counts: Counts,
+    analyzer: Analyzer,
+    scheme: Scheme,
+    threads: int | None,
+) -> Similarity:
+    by_scheme = _known.setdefault(owner, {})
+    if scheme not in by_scheme:
+        by_scheme[scheme] = Similarity(counts, owner.ids, Basis.plain(analyzer, scheme), threads)
+    return by_scheme[scheme]

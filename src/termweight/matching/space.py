@@ -11,7 +11,7 @@ from termweight.kernels.vectors import Vectors, renumber, shared_features
 from termweight.matching.basis import Basis
 from termweight.weighting.weigher import Weigher
 
-_SHARED_TERMS = 6
+_SHARED_TERMS = 5
 
 
 class Space:
@@ -44,21 +44,28 @@ class Space:
         right: Vectors,
         right_rows: NDArray[np.int32],
     ) -> list[str]:
-        """For each pair, the terms that add most to its score, with what each adds."""
-        _, indptr, features, products = shared_features(
+        """For each pair, the terms that add most to its score, with parts that sum to it."""
+        scores, indptr, features, products = shared_features(
             left, left_rows, right, right_rows, _SHARED_TERMS
         )
-        terms = self._statistics.terms.take(features)
+        terms, values = self._statistics.terms.take(features).tolist(), products.tolist()
         if self.basis.analyzer.char_ngrams:
-            written = [term.replace(" ", "_") for term in terms]
-        else:
-            written = terms.tolist()
-        parts = [f"{t} {p:.3f}" for t, p in zip(written, products.tolist(), strict=True)]
-        return [", ".join(parts[start:end]) for start, end in pairwise(indptr.tolist())]
+            terms = [term.replace(" ", "_") for term in terms]
+        lines = []
+        for score, (start, end) in zip(scores.tolist(), pairwise(indptr.tolist()), strict=True):
+            parts = [f"{terms[entry]} {values[entry]:.3f}" for entry in range(start, end)]
+            if (others := score - sum(values[start:end])) > 1e-9:
+                parts.append(f"(others) {others:.3f}")
+            lines.append(", ".join(parts))
+        return lines
 
     def _weigh(self, counts: Counts, features: NDArray[np.int32], df: NDArray[np.int64]) -> Vectors:
         fitted = self._statistics
         idf = self.basis.idf(counts.terms, df, fitted.documents)
         weigher = Weigher(self.basis.scheme, idf, fitted.mean_length, fitted.mean_distinct)
         weights = weigher.weigh(counts.indptr, counts.indices, counts.values)
+        if len(features) == self.width and (features >= 0).all() and (idf > 0).all():
+            # The very terms of the fitted list, and every weight is positive: nothing to change.
+            indptr = np.require(counts.indptr, requirements="W")
+            return Vectors(indptr, np.require(counts.indices, requirements="W"), weights)
         return Vectors(*renumber(counts.indptr, counts.indices, weights, features))

@@ -108,6 +108,22 @@ class Index:
         threads = self.threads if threads is None else threads
         return self.snapshot().searcher.search_many(queries, top, scheme, where, why, threads)
 
+    def similar(
+        self,
+        doc: int | str | None = None,
+        *,
+        text: str | None = None,
+        top: int = 10,
+        min_score: float = 0.0,
+        scheme: Scheme | str = "cosine",
+        why: bool = False,
+    ) -> Table:
+        """As `Corpus.similar`, by the terms of this index."""
+        from termweight.matching.similar import of_index
+
+        similarity = of_index(self.snapshot(), scheme, self.threads)
+        return similarity.similar(doc, text, top, min_score, why)
+
     def add(self, texts: Any, ids: Any = None, *, columns: Columns = None) -> Ids:
         """Adds documents after the others, and returns their ids.
 

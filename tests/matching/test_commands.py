@@ -1,0 +1,77 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import termweight as tw
+from termweight.cli.main import cli
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+CUSTOMERS, COMPANIES = EXAMPLES / "customers.csv", EXAMPLES / "companies.csv"
+
+
+def run(*arguments):
+    return CliRunner().invoke(cli, [*map(str, arguments), "--format", "csv"])
+
+
+def rows(*arguments):
+    result = run(*arguments)
+    assert result.exit_code == 0, result.stderr
+    return list(csv.DictReader(io.StringIO(result.stdout)))
+
+
+def test_match_lists_every_left_row():
+    found = rows("match", CUSTOMERS, COMPANIES, "--text", "name", "--block", "city")
+    expected = ["c1", "c1", "c2", "c3", "c4", "c5", "c7", "c7", "c8", "c9", "", "c3"]
+    assert [row["right_id"] for row in found] == expected
+    summary = run("match", CUSTOMERS, COMPANIES, "--text", "name").stderr
+    assert "pairs: 11, rows with no match: 1" in summary
+
+
+def test_the_right_list_may_name_its_columns_otherwise(tmp_path):
+    other = tmp_path / "other.csv"
+    other.write_text("code,brand,kind,town\nx,Blue Heron,Books,Hull\ny,Blue Heron,Books,york\n")
+    found = rows(
+        *("match", CUSTOMERS, other, "--text", "name", "--block", "city", "--min-score", 1),
+        *("--right-text", "brand", "--right-text", "kind"),
+        *("--right-id", "code", "--right-block", "town"),
+    )
+    assert [(row["left_id"], row["right_id"]) for row in found if row["score"]] == [("12", "y")]
+
+
+def test_match_within_one_list():
+    found = rows("match", CUSTOMERS, "--text", "name", "--why")
+    pairs = [(row["left_id"], row["right_id"]) for row in found if row["shared"]]
+    assert pairs == [("1", "2"), ("4", "12"), ("7", "8")]
+
+
+def test_dedupe():
+    groups = {row["id"]: row["group"] for row in rows("dedupe", CUSTOMERS, "--text", "name")}
+    assert groups["4"] == groups["12"] != groups["11"]
+    unique = rows("dedupe", CUSTOMERS, "--text", "name", "--unique")
+    assert {row["id"] for row in unique} == set(groups.values())
+
+
+def test_similar_on_files_and_on_an_index(tmp_path):
+    corpus = tw.Corpus.read(EXAMPLES / "notes")
+    tw.Index.create(tmp_path / "notes.idx", corpus.texts, corpus.ids)
+    for source in (EXAMPLES / "notes", tmp_path / "notes.idx"):
+        assert rows("similar", source, "--doc", "trip.md")[0]["other_id"] == "packing.md"
+        assert rows("similar", source, "--like", "hot soup")[0]["other_id"] == "soup.md"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["match", CUSTOMERS, "--text", "name", "--block", "citty"], "Did you mean 'city'"),
+        (["match", CUSTOMERS, "--text", "name", "--right-id", "id"], "second list"),
+        (["dedupe", CUSTOMERS, "--text", "name", "--min-score", 80], "0<=x<=1"),
+        (["similar", EXAMPLES / "notes", "--doc", "trip"], "Did you mean 'trip.md'"),
+    ],
+)
+def test_mistakes_are_named(arguments, message):
+    result = run(*arguments)
+    assert result.exit_code != 0
+    assert message in result.stderr
