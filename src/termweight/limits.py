@@ -24,3 +24,9 @@ NGRAM_SIZE = 32
 
 # Pairs in the result of match or similar. Within one list, a pair counts for both of its rows.
 PAIRS = 200_000_000
+
+# Classes times terms in a classifier, which has a coefficient for each pair.
+COEFFICIENTS = 250_000_000
+
+# The documents or groups that one picture is asked to show.
+PICTURED = 60

@@ -1,0 +1,86 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from termweight.cli.main import cli
+
+REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
+MAIL = {"drink": ["green tea", "black tea", "iced tea"], "travel": ["night train", "slow train"]}
+
+
+def classify(*arguments):
+    return CliRunner().invoke(cli, ["classify", *map(str, arguments)])
+
+
+def rows(*arguments):
+    result = classify(*arguments, "--format", "csv")
+    assert result.exit_code == 0, result.stderr
+    return list(csv.DictReader(io.StringIO(result.stdout)))
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("new.csv").write_text("id,text\nx,A cup of tea\ny,The train was late\n")
+    for label, texts in MAIL.items():
+        Path("mail", label).mkdir(parents=True)
+        for number, text in enumerate(texts):
+            Path("mail", label, f"{number}.txt").write_text(text)
+
+
+def test_the_report():
+    printed = classify(REVIEWS, "--label", "label").stdout
+    assert printed.startswith("Accuracy")
+    assert "actual \\ predicted" in printed
+    assert [row["support"] for row in rows(REVIEWS)] == ["10"] * 4
+
+
+@pytest.mark.parametrize("train", [["mail"], ["mail/drink", "mail/travel"], ["mail/*/*.txt"]])
+def test_sub_folders_are_classes(train):
+    found = rows(*train, "--predict", "new.csv", "--why")
+    assert [(row["id"], row["label"], row["why"]) for row in found] == [
+        ("x", "drink", "tea"),
+        ("y", "travel", "train"),
+    ]
+
+
+def test_a_saved_classifier_predicts_the_same():
+    expected = rows("mail", "--predict", "new.csv", "--save", "mail.classifier")
+    assert rows("--model", "mail.classifier", "--predict", "new.csv") == expected
+    assert [row["term"] for row in rows("--model", "mail.classifier", "--terms", 1)] == [
+        "tea",
+        "train",
+    ]
+
+
+def test_an_untidy_table_trains_like_a_clean_one():
+    Path("clean.csv").write_text("text,label\ngreen tea,drink\ntea,drink\ntrain,travel\n")
+    Path("untidy.csv").write_text(
+        "ID,Text,Label\n1,green tea,drink \n1,tea,Drink\n2,unsure,\n3,train,travel\n"
+    )
+    assert rows("untidy.csv", "--predict", "new.csv") == rows("clean.csv", "--predict", "new.csv")
+    assert "Left out 1 of 4" in classify("untidy.csv", "--terms", 1).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "Name the labelled documents"),
+        (["new.csv"], "Name their column with --label"),
+        (["mail/drink"], "sub-folder for each class"),
+        ([REVIEWS, "--label", "lable"], "Did you mean 'label'"),
+        ([REVIEWS, "--label", "id"], "only example of their class"),
+        ([REVIEWS, "--text", "text", "--text", "label"], "gives the answer away"),
+        ([REVIEWS, "--why"], "add --predict"),
+        ([REVIEWS, "--model", "new.csv"], "trained already"),
+        (["--model", "new.csv", "--terms", 1], "not a termweight classifier"),
+        (["mail", "--predict", "new.csv", "--save", "new.csv"], "part of the input"),
+    ],
+)
+def test_mistakes(arguments, message):
+    result = classify(*arguments)
+    assert result.exit_code != 0
+    assert message in result.stderr
