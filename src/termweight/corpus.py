@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from termweight.output.table import Table
     from termweight.reading import Stream
     from termweight.reading.sources import Inputs
+    from termweight.vectorizing.terms import TermTable
     from termweight.vectorizing.vectorizer import Vectorizer
     from termweight.vectorizing.weights import Weights
     from termweight.weighting.scheme import Scheme
@@ -73,7 +74,7 @@ class Corpus(Collection):
         min_df: float = 1,
         max_df: float = 1.0,
         max_features: int | None = None,
-    ) -> Table:
+    ) -> TermTable:
         """The histogram: term, count, df, idf and class, in "count", "first" or "alpha" order."""
         from termweight.vectorizing.terms import term_table
 

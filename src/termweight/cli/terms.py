@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -7,6 +8,7 @@ import click
 from termweight.cli import options
 from termweight.cli.console import summarise
 from termweight.cli.destination import Output
+from termweight.cli.plotting import plot_option
 from termweight.cli.reader import Reader
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 )
 @options.inputs_argument
 @options.order_option("count")
+@plot_option("Draw the histogram and the classes")
 @options.formula_options("textbook")
 @options.input_options
 @options.analysis_options
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
 def command(
     inputs: tuple[str, ...],
     order: str,
+    plot: Path | None,
     scheme: Scheme | None,
     reader: Reader,
     analyzer: Analyzer,
@@ -42,5 +46,8 @@ def command(
     documents) or frequent. INPUT is a file, a folder, a pattern, or - for standard input.
     """
     corpus = reader.corpus(inputs, analyzer, threads)
-    output.write(corpus.terms(order, scheme=scheme or "textbook", **pruning))
+    terms = corpus.terms(order, scheme=scheme or "textbook", **pruning)
+    if plot:
+        terms.plot(plot)
+    output.write(terms)
     summarise(corpus.analyzer_for("weights").describe(), f"scheme {scheme or 'textbook'}")

@@ -9,6 +9,7 @@ from termweight.cli import options
 from termweight.cli.console import summarise
 from termweight.cli.destination import Output
 from termweight.cli.paths import INPUT_FILE, will_write
+from termweight.cli.plotting import plot_option
 from termweight.cli.reader import Reader
 from termweight.output.formats import MATRIX_FORMATS, label_paths
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 @click.option(
     "--model", type=INPUT_FILE, metavar="FILE", help="Use the terms and idf that `fit` saved."
 )
+@plot_option("Draw a heat map")
 @options.formula_options("textbook")
 @options.input_options
 @options.analysis_options
@@ -40,6 +42,7 @@ def command(
     wide: bool,
     order: str,
     model: Path | None,
+    plot: Path | None,
     scheme: Scheme | None,
     reader: Reader,
     analyzer: Analyzer,
@@ -59,6 +62,8 @@ def command(
     vectorizer = None if model is None else Vectorizer.load(model)
     corpus = reader.corpus(inputs, analyzer, threads)
     weights = corpus.weights(scheme, order=order, model=vectorizer, **pruning)
+    if plot:
+        weights.plot(plot)
     if output.path and output.format in MATRIX_FORMATS:
         weights.save(output.path)
     else:

@@ -1,7 +1,8 @@
 """The histogram of a corpus, with each term's class."""
 
+import os
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,14 +21,27 @@ from termweight.output.table import Table
 from termweight.vectorizing.ordering import term_order
 from termweight.weighting.scheme import Scheme
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 CLASSES = ("stop", "frequent", "rare")
 NEARLY_EVERY = 0.8
 FEW = 0.01
 
 
+class TermTable(Table):
+    """The columns term, count, df, idf and class."""
+
+    def plot(self, path: str | os.PathLike[str] | None = None, *, kind: str = "both") -> "Figure":
+        """Draws the "histogram", the "classes" by occurrence and value, or "both"; and saves it."""
+        from termweight.visual.vocabulary import term_picture
+
+        return term_picture(self, kind).finish(path)
+
+
 def term_table(
     collection: Collection, order: str, scheme: Scheme | str, pruning: tuple[Any, Any, Any]
-) -> Table:
+) -> TermTable:
     scheme, analyzer, texts = (
         Scheme.of(scheme),
         collection.analyzer_for("weights"),
@@ -52,7 +66,7 @@ def term_table(
     }
     if forms := written_forms(texts, analyzer, collection.threads):
         columns["written"] = [as_written(term, forms) for term in statistics.terms]
-    return Table(columns)
+    return TermTable(columns)
 
 
 def word_classes(statistics: Statistics, listed: NDArray[np.bool_]) -> NDArray[np.int64]:

@@ -1,7 +1,7 @@
 """`Weights`: a corpus's weights as a matrix, and as tables that show how they came about."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ from termweight.weighting.scheme import Scheme
 from termweight.weighting.weigher import Weigher
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
     from scipy.sparse import csr_matrix
 
 _VALUES_AT_ONCE = 1 << 19
@@ -78,6 +79,14 @@ class Weights:
         counts = self.counts
         rows = (self._value_parts(), counts.indices, counts.indptr)
         return save_matrix(rows, counts.terms, self._ids, path)
+
+    def plot(
+        self, path: str | os.PathLike[str] | None = None, *, only: Iterable[Any] | None = None
+    ) -> "Figure":
+        """Draws a heat map of a few documents, or of those with the ids in `only`; and saves it."""
+        from termweight.visual.matrices import heat_map
+
+        return heat_map(self.matrix, self._ids, self.counts.terms, only).finish(path)
 
     def __repr__(self) -> str:
         return repr(self.to_table())

@@ -1,0 +1,152 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from termweight.cli import options
+from termweight.cli.console import summarise
+from termweight.cli.destination import Output
+from termweight.cli.paths import INPUT_FILE, OUTPUT_FILE
+from termweight.cli.plotting import plot_option
+from termweight.cli.reader import Reader
+from termweight.errors import TermweightError
+
+if TYPE_CHECKING:
+    from termweight import Analyzer, Classifier, Corpus, Scheme
+    from termweight.learning.evaluation import Evaluation
+
+_COUNT = click.IntRange(1)
+
+
+@click.command(
+    epilog=options.example(
+        "classify examples/reviews.csv --label label",
+        "classify mail/ --predict inbox.csv --why",
+        "classify examples/reviews.csv --save reviews.classifier --terms 5",
+        "classify --model reviews.classifier --predict new.csv -o labelled.csv",
+    )
+)
+@click.argument("train", metavar="TRAIN...", nargs=-1)
+@click.option("--label", metavar="COLUMN", help="The labels. Default: label, or the sub-folders.")
+@click.option("--predict", metavar="INPUT", multiple=True, help="Label these documents.")
+@click.option("--why", is_flag=True, help="Add the terms behind each prediction.")
+@click.option("--terms", type=_COUNT, metavar="N", help="List the top terms of each class.")
+@click.option("--folds", type=click.IntRange(2), default=5, metavar="N", help="Default: 5.")
+@click.option("--balanced", is_flag=True, help="Let small classes count as much as large ones.")
+@click.option("--save", type=OUTPUT_FILE, metavar="FILE", help="Save the classifier.")
+@click.option("--model", type=INPUT_FILE, metavar="FILE", help="Use a saved one, not TRAIN.")
+@plot_option("Draw the cross-validated confusion matrix")
+@options.formula_options("cosine")
+@options.input_options
+@options.analysis_options
+@options.pruning_options
+@options.output_options()
+@options.threads_option
+def command(
+    train: tuple[str, ...],
+    label: str | None,
+    predict: tuple[str, ...],
+    why: bool,
+    terms: int | None,
+    folds: int,
+    balanced: bool,
+    save: Path | None,
+    model: Path | None,
+    plot: Path | None,
+    scheme: Scheme | None,
+    reader: Reader,
+    analyzer: Analyzer,
+    pruning: dict[str, Any],
+    output: Output,
+    threads: int | None,
+) -> None:
+    """Learn labels from examples, and predict them.
+
+    TRAIN is a table with a column of labels, or a folder with a sub-folder for each class. Without
+    --predict or --terms, the result is a cross-validated report: the accuracy, each class's
+    precision and recall, and the confusion matrix.
+    """
+    from termweight import Analyzer, Classifier
+
+    _check_questions(bool(predict), why, terms)
+    is_report = not (predict or terms)
+    if model is not None:
+        trains = train or label or balanced or save or plot or scheme or pruning
+        if trains or is_report or analyzer != Analyzer():
+            raise TermweightError(
+                "A saved classifier is trained already. Leave out TRAIN and the options for "
+                "training, and give --predict INPUT or --terms N."
+            )
+        classifier = Classifier.load(model).set_params(threads=threads)
+    else:
+        corpus, labels = _examples(reader, train, label)
+        classifier = Classifier(analyzer, scheme or "cosine", balanced=balanced, **pruning)
+        classifier.set_params(threads=threads)
+    unlabelled = reader.corpus(predict, analyzer, threads) if predict else None
+
+    evaluation = classifier.cross_validate(corpus, labels, folds) if is_report or plot else None
+    if model is None and (save or not is_report):
+        classifier.fit(corpus, labels)
+    if save:
+        classifier.save(save)
+    if evaluation and plot:
+        evaluation.plot(plot)
+
+    if unlabelled is not None:
+        output.write(classifier.classify(unlabelled, why=why))
+    elif terms:
+        output.write(classifier.top_terms(terms))
+    elif evaluation and output.format == "table":
+        output.write_chunks([f"{evaluation}\n".encode()])
+    elif evaluation:
+        output.write(evaluation.to_table())
+    summarise(*_summary(classifier, evaluation), f"saved {save}" if save else "")
+
+
+def _check_questions(predict: bool, why: bool, terms: int | None) -> None:
+    if predict and terms:
+        raise TermweightError(
+            "Give --predict or --terms, not both. For the terms behind each prediction, add --why."
+        )
+    if why and not predict:
+        raise TermweightError(
+            "--why explains predictions, so add --predict INPUT. For each class, use --terms N."
+        )
+
+
+def _examples(
+    reader: Reader, train: tuple[str, ...], column: str | None
+) -> tuple[Corpus, list[str | None]]:
+    from termweight import Analyzer
+    from termweight.learning.labels import tidy_labels
+
+    if not train:
+        raise click.UsageError("Name the labelled documents to learn from, or give --model FILE.")
+    corpus = reader.corpus(train, Analyzer(), None, id=False)
+    column = column or next((name for name in ("label", "folder") if _has(corpus, name)), None)
+    if column is None:
+        listed = f" The columns are {', '.join(corpus.columns)}." if corpus.columns else ""
+        raise TermweightError(
+            "Where are the labels? Name their column with --label, or give a folder with a "
+            f"sub-folder for each class.{listed}"
+        )
+    if column.casefold() in (name.casefold() for name in reader.options.get("text", ())):
+        raise TermweightError(
+            f"The column {column!r} cannot be both text and label: that gives the answer away."
+        )
+    return corpus, tidy_labels(corpus.column(column).to_pylist())
+
+
+def _has(corpus: Corpus, column: str) -> bool:
+    return column in corpus.columns and corpus.column(column).null_count < len(corpus)
+
+
+def _summary(classifier: Classifier, evaluation: Evaluation | None) -> list[str]:
+    if evaluation is None:
+        classes, analyzer, result = classifier.classes_, classifier.fitted.model.analyzer, ""
+    else:
+        classes, analyzer = evaluation.classes, evaluation.analyzer
+        result = f"accuracy {evaluation.accuracy:.3f} in {evaluation.folds} folds"
+    return [f"{len(classes):,} classes", analyzer.describe(), f"scheme {classifier.scheme}", result]
