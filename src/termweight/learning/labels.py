@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from termweight.analysis.normalisation import normalise
 from termweight.collection import Collection
-from termweight.engine.texts import Texts, _is_missing, as_texts
+from termweight.engine.texts import Texts, as_texts, is_missing
 from termweight.errors import TermweightError
 
 
@@ -96,7 +96,7 @@ def _classes(values: list[Any]) -> list[Any]:
         raise TermweightError(
             "Each text takes one label, not a list. For several, train a classifier for each."
         ) from None
-    classes = [label for label in distinct if not _is_missing(label) and str(label).strip()]
+    classes = [label for label in distinct if not is_missing(label) and str(label).strip()]
     kinds = {str if isinstance(label, str) else type(label) for label in classes}
     if not (kinds <= {str} or kinds <= {bool, int, float}):
         names = " and ".join(sorted(kind.__name__ for kind in kinds))
