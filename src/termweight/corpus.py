@@ -11,6 +11,8 @@ from termweight.ids import Ids
 if TYPE_CHECKING:
     from termweight.analysis.analyzer import Analyzer
     from termweight.explain.explanation import Explanation
+    from termweight.keywords.result import Keywords
+    from termweight.learning.clusters import Clusters
     from termweight.output.table import Table
     from termweight.reading import Stream
     from termweight.reading.sources import Inputs
@@ -169,3 +171,21 @@ class Corpus(Collection):
         from termweight.matching.similar import of_corpus
 
         return of_corpus(self, scheme).similar(doc, text, top, min_score, why)
+
+    def keywords(
+        self, top: int = 10, *, by: Any = None, model: Vectorizer | None = None
+    ) -> Keywords:
+        """The words and phrases that say most about each document, as they were written.
+
+        With `by`, a column's name or a value for each document, they are what sets each group
+        apart from the rest. With a fitted `model`, words are as rare as they were in its corpus.
+        """
+        from termweight.keywords.extraction import keywords
+
+        return keywords(self, top, by, model)
+
+    def cluster(self, k: int | None = None, *, seed: int = 0) -> Clusters:
+        """Sorts the documents into `k` named groups, or into a number that suits them."""
+        from termweight.learning.clusters import cluster
+
+        return cluster(self, k, seed)

@@ -30,3 +30,6 @@ COEFFICIENTS = 250_000_000
 
 # The documents or groups that one picture is asked to show.
 PICTURED = 60
+
+# The clusters that can be asked for. Time grows with their number times that of the documents.
+CLUSTERS = 2_000

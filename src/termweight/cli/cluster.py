@@ -1,0 +1,56 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from termweight.cli import options
+from termweight.cli.console import say, summarise
+from termweight.cli.destination import Output
+from termweight.cli.reader import Reader
+
+if TYPE_CHECKING:
+    from termweight import Analyzer
+
+_CLUSTERS_LISTED = 20
+
+
+@click.command(
+    epilog=options.example(
+        "cluster examples/reviews.csv -k 3 -o clusters.csv",
+        "cluster examples/reviews.csv --summary",
+    )
+)
+@options.inputs_argument
+@click.option("-k", type=click.IntRange(1), metavar="N", help="Clusters to make. Default: chosen.")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Default: 0.")
+@click.option(
+    "--summary", is_flag=True, help="A row for each cluster: size, keywords, typical documents."
+)
+@options.input_options
+@options.analysis_options
+@options.output_options()
+@options.threads_option
+def command(
+    inputs: tuple[str, ...],
+    k: int | None,
+    seed: int,
+    summary: bool,
+    reader: Reader,
+    analyzer: Analyzer,
+    output: Output,
+    threads: int | None,
+) -> None:
+    """Sort documents into named groups.
+
+    INPUT is a file, a folder, a pattern, or - for standard input. Clusters are numbered from 1,
+    largest first. Cluster 0 holds the documents that have no term to be compared by.
+    """
+    corpus = reader.corpus(inputs, analyzer, threads)
+    clusters = corpus.cluster(k, seed=seed)
+    output.write(clusters.summary if summary else clusters)
+    made = f"{clusters.k:,} cluster{'' if clusters.k == 1 else 's'}"
+    summarise(corpus.analyzer_for("similar").describe(), made if k else f"chose {made} (set -k)")
+    if not summary and clusters.k <= _CLUSTERS_LISTED:
+        for row in clusters.summary:
+            say(f"  {row.cluster}. {row.name}: {row.size:,}, most typical {row.typical}")

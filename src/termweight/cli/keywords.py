@@ -1,0 +1,62 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from termweight.cli import options
+from termweight.cli.console import summarise
+from termweight.cli.destination import Output
+from termweight.cli.paths import INPUT_FILE
+from termweight.cli.reader import Reader
+
+if TYPE_CHECKING:
+    from termweight import Analyzer
+
+
+@click.command(
+    epilog=options.example(
+        "keywords examples/notes --top 5",
+        "keywords examples/reviews.csv --by label",
+        "keywords article.txt --split file --model news.model",
+    )
+)
+@options.inputs_argument
+@click.option(
+    "--top", type=click.IntRange(1), default=10, metavar="N", help="Keywords for each. Default: 10."
+)
+@click.option("--by", metavar="COLUMN", help="Compare the groups that this column makes.")
+@click.option(
+    "--model", type=INPUT_FILE, metavar="FILE", help="Judge rarity by a model that `fit` saved."
+)
+@options.input_options
+@options.analysis_options
+@options.output_options()
+@options.threads_option
+def command(
+    inputs: tuple[str, ...],
+    top: int,
+    by: str | None,
+    model: Path | None,
+    reader: Reader,
+    analyzer: Analyzer,
+    output: Output,
+    threads: int | None,
+) -> None:
+    """The words and phrases that set a document or group apart.
+
+    INPUT is a file, a folder, a pattern, or - for standard input. A .txt file named alone is one
+    document a line: add --split file for the keywords of the whole. Phrases have up to four words,
+    unless --ngrams says otherwise.
+    """
+    from termweight import Vectorizer
+
+    background = None if model is None else Vectorizer.load(model)
+    keywords = reader.corpus(inputs, analyzer, threads).keywords(top, by=by, model=background)
+    output.write(keywords)
+    summarise(
+        keywords.describe(),
+        f"{len(keywords.labels):,} groups by {by}" if by else "",
+        f"against {model}" if model else "",
+    )

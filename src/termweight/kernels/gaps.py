@@ -1,0 +1,152 @@
+"""Reads the gaps between the words of folded text, to tell where a phrase may continue.
+
+A gap of plain space leaves nothing. Any other leaves a mark, a token of one byte: BREAK, a SEAM
+where only the script changes, or one of the JOINERS within a compound.
+"""
+
+import numpy as np
+
+from termweight.kernels.arrays import Bytes, Int64s, OutBytes, UInt32s
+from termweight.kernels.characters import (
+    HANGUL,
+    SCRIPT_CHANGE,
+    SPACED,
+    decode,
+    is_continuation,
+    kernel_script_of,
+    previous_start,
+)
+from termweight.kernels.compile import helper, kernel
+
+BREAK, SEAM, JOINERS = ord("|"), SCRIPT_CHANGE, "-&_."
+_SPACE, _NEWLINE, _RETURN = ord(" "), ord("\n"), ord("\r")
+# Text is wrapped at a width within these bounds, and a full line reaches this share of it.
+_NARROWEST, _USUAL_WIDTH, _WIDEST, _FULL = 24, 72, 100, 0.8
+
+
+@helper
+def _is_capital(byte: int) -> bool:
+    return ord("A") <= byte <= ord("Z")
+
+
+@helper
+def _starts_in_capital(text: Bytes, start: int) -> bool:
+    """For Latin, Greek and Cyrillic. A rarer capital passes for a small letter."""
+    code = decode(text, start, len(text))[0]
+    latin = _is_capital(code) or 0xC0 <= code <= 0xDE
+    return latin or 0x386 <= code <= 0x3AB or 0x400 <= code <= 0x42F
+
+
+@helper
+def _is_unspaced(text: Bytes, position: int) -> bool:
+    script = kernel_script_of(decode(text, position, len(text))[0])
+    return script != SPACED and script != HANGUL
+
+
+@helper
+def _longest_line(text: Bytes, start: int, end: int) -> int:
+    longest = length = 0
+    for position in range(start, end):
+        byte = text[np.uint64(position)]
+        length = (length + (not is_continuation(byte))) * (byte != _NEWLINE)
+        longest = max(longest, length)
+    return longest
+
+
+@helper
+def _wraps(text: Bytes, first: int, end: int, start: int, stop: int, width: int) -> bool:
+    """Whether the line that ends at `end` runs on into the word from `start` to `stop`.
+
+    A headline or an item of a list is short, or is followed by a capital.
+    """
+    line, length, capitals = end, 0, 0
+    while line > first and text[np.uint64(line - 1)] != _NEWLINE:
+        line -= 1
+        length += not is_continuation(text[np.uint64(line)])
+        capitals += _is_capital(text[np.uint64(line)])
+    if length + 1 + stop - start < max(_FULL * min(width, _USUAL_WIDTH), _NARROWEST):
+        return False
+    if not _starts_in_capital(text, start):
+        return 2 * capitals < length
+    indented = text[start - 1] != _NEWLINE
+    return line > first and width <= _WIDEST and not indented and 3 * capitals < length
+
+
+@helper
+def _is_initial(text: Bytes, start: int, end: int) -> bool:
+    return end - start == 1 and _is_capital(text[start])
+
+
+@helper
+def _mark(text: Bytes, first: int, before: int, end: int, start: int, stop: int, width: int) -> int:
+    """The mark between the words `before` to `end` and `start` to `stop`, or a space for none."""
+    byte = text[end]
+    if start - end == 1:
+        if np.int64(byte) in (ord("-"), ord("&"), ord("_"), SEAM):
+            return byte
+        if byte == ord(".") and _is_initial(text, before, end) and _is_initial(text, start, stop):
+            return byte
+    spaces = newlines = 0
+    for position in range(end + (byte == ord("-")), start):
+        other = text[position]
+        if other == _NEWLINE:
+            newlines += 1
+        elif other == _SPACE or (other == ord("\t") and newlines):
+            spaces += 1
+        elif other != _RETURN and other != SCRIPT_CHANGE:
+            return BREAK
+    if _is_unspaced(text, start) or _is_unspaced(text, previous_start(text, end, before)):
+        return BREAK
+    if newlines == 0:
+        return _SPACE if spaces <= 2 and byte != ord("-") else BREAK
+    if newlines == 1 and _wraps(text, first, end, start, stop, width):
+        return byte if byte == ord("-") else _SPACE
+    return BREAK
+
+
+@helper
+def _starts_an_address(text: Bytes, start: int, end: int) -> bool:
+    """Whether this word begins a web address, or is the name in an e-mail address."""
+    if text[end] == ord(":"):
+        return text[end + 1] == text[end + 2] == ord("/")
+    if text[end] == ord(".") and end - start == 3:
+        return text[start] == text[start + 1] == text[start + 2] == ord("w")
+    return text[end] == ord("@")
+
+
+@kernel
+def mark_gaps(
+    text: OutBytes, ends: Int64s, bounds: UInt32s, offsets: Int64s
+) -> tuple[UInt32s, Int64s]:
+    """The bounds and offsets of `find_words` with marks among them, and without addresses.
+
+    The marks' own bytes are written to the room that folding leaves after the last text.
+    """
+    tokens = np.empty(2 * len(bounds), np.uint32)
+    token_offsets = np.zeros(len(offsets), np.int64)
+    size, shelf = 0, ends[-1] + 4
+    for document in range(len(ends)):
+        first = ends[document - 1] + 1 if document else 0
+        width = _longest_line(text, first, ends[document])
+        before, end, address_end = -1, -1, -1
+        for word in range(offsets[document], offsets[document + 1]):
+            start = int(np.int64(bounds[np.uint64(2 * word)]))
+            stop = int(np.int64(bounds[np.uint64(2 * word + 1)]))
+            if start < address_end:
+                continue
+            if text[np.uint64(stop)] != _SPACE and _starts_an_address(text, start, stop):
+                address_end = stop
+                while text[address_end] > _SPACE and text[address_end] != BREAK:
+                    address_end += 1
+                continue
+            if end >= 0 and (start - end > 1 or text[np.uint64(end)] != _SPACE):
+                mark = _mark(text, first, before, end, start, stop, width)
+                if mark != _SPACE:
+                    text[shelf + mark] = mark
+                    tokens[size], tokens[size + 1] = shelf + mark, shelf + mark + 1
+                    size += 2
+            tokens[np.uint64(size)], tokens[np.uint64(size + 1)] = start, stop
+            size += 2
+            before, end = start, stop
+        token_offsets[document + 1] = size // 2
+    return tokens[:size], token_offsets

@@ -1,0 +1,303 @@
+"""Finds the phrases within runs, chooses the best that do not repeat each other, and spells them.
+
+A unit is what gets a list of keywords: one document, or several in a row.
+"""
+
+import numpy as np
+
+from termweight.kernels.arrays import (
+    Bytes,
+    Float32s,
+    Float64s,
+    Int32s,
+    Int64s,
+)
+from termweight.kernels.compile import helper, kernel
+from termweight.kernels.intrinsics import leading_zeros
+from termweight.kernels.runs import (
+    CAPITAL,
+    COMPOUND,
+    FILLER,
+    MODIFIER,
+    NAME,
+    NONE,
+    NUMBER,
+    TIGHT,
+    UNFINISHED,
+    VAGUE,
+)
+from termweight.kernels.strings import PADDING
+from termweight.kernels.topk import offer, sort_best_first
+
+_MOST_EXTRA_PARTS = 4  # What compounds may add to a phrase's limit of words.
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@helper
+def _most_phrases(links: Bytes, start: int, end: int, longest: int) -> int:
+    total = run = 0
+    for position in range(start, end):
+        run = run * (links[np.uint64(position)] != NONE) + 1
+        total += min(run, longest)
+    return total
+
+
+@helper
+def _slot(slots: Int32s, keys: Int64s, bits: int, key: int) -> np.uint64:
+    """Where the phrase with this key is among the first 2**bits slots, or should go."""
+    slot = np.uint64(key) * _SCATTER >> np.uint64(64 - bits)
+    while slots[slot] >= 0 and keys[np.uint64(slots[slot])] != key:
+        slot = (slot + np.uint64(1)) & np.uint64((1 << bits) - 1)
+    return slot
+
+
+@helper
+def _fitness(every: int, some: int, last: int, factors: Float32s) -> float:
+    """What an occurrence is worth, by the roles that all, some and the last of its words have."""
+    plain, name, poor_ending, vague, filler = factors
+    if every & (FILLER | MODIFIER | VAGUE):
+        return filler if every & FILLER else vague
+    if every & CAPITAL and some & NAME:
+        return name
+    return poor_ending if last & (UNFINISHED | MODIFIER) else plain
+
+
+@kernel
+def find_phrases(
+    terms: Int32s,
+    links: Bytes,
+    roles: Int32s,
+    documents: Int64s,
+    units: Int64s,
+    fewest: int,
+    most: int,
+    start_factors: Float32s,
+    end_factors: Float32s,
+    join_factors: Float32s,
+    role_factors: Float32s,
+) -> tuple:
+    """Numbers each unit's phrases of `fewest` to `most` words, and gathers the evidence for them.
+
+    `documents` has the offsets of tokens, and `units` those of documents.
+    Returns the fields of `keywords.scoring.Phrases`.
+    """
+    longest = most + _MOST_EXTRA_PARTS
+    room = _most_phrases(links, 0, len(links), longest)
+    keys, latest = np.empty(room, np.int64), np.empty(room, np.int32)
+    firsts, lengths = np.empty(room, np.int32), np.empty(room, np.int32)
+    counts, repeats = np.empty(room, np.int32), np.empty(room, np.int32)
+    frequencies, wholeness = np.empty(room, np.float32), np.empty(room, np.float32)
+    cohesion = np.empty(room, np.float32)
+    starts, earlier = np.empty(room, np.int32), np.empty(room, np.int32)
+    slots, offsets = np.empty(4 * room + 2, np.int32), np.zeros(len(units), np.int64)
+    size = occurrences = 0
+    for unit in range(len(units) - 1):
+        bound = _most_phrases(links, documents[units[unit]], documents[units[unit + 1]], longest)
+        bits = 65 - leading_zeros(bound)
+        slots[: 1 << bits] = -1
+        for document in range(units[unit], units[unit + 1]):
+            first, end = documents[document], documents[document + 1]
+            for start in range(first, end):
+                opening = links[np.uint64(start)]
+                if opening >= COMPOUND or roles[np.uint64(start)] & NUMBER:
+                    continue
+                phrase, words, every, some, joined = -1, 0, -1, 0, np.float32(1)
+                for position in range(start, min(start + longest, end)):
+                    # A phrase is known by its last term and the phrase before that.
+                    key = phrase << 32 | terms[np.uint64(position)]
+                    slot = _slot(slots, keys, bits, key)
+                    if slots[slot] < 0:
+                        slots[slot], new = size, np.uint64(size)
+                        keys[new], latest[new], counts[new] = key, -1, 0
+                        firsts[new], lengths[new] = start, position + 1 - start
+                        frequencies[new] = wholeness[new] = cohesion[new] = 0
+                        size += 1
+                    phrase = slots[slot]
+                    closing = links[np.uint64(position + 1)] if position + 1 < end else NONE
+                    if closing >= COMPOUND:
+                        continue
+                    role = roles[np.uint64(position)]
+                    words, every, some = words + 1, every & role, some | role
+                    if words >= fewest:
+                        at = np.uint64(phrase)
+                        if latest[at] < 0 or starts[np.uint64(latest[at])] < first:
+                            repeats[at] = 0
+                        repeats[at] += 1
+                        frequencies[at] += np.sqrt(repeats[at]) - np.sqrt(repeats[at] - 1)
+                        edges = start_factors[opening] * end_factors[closing]
+                        wholeness[at] += edges * _fitness(every, some, role, role_factors)
+                        cohesion[at] += joined
+                        counts[at] += 1
+                        starts[occurrences], earlier[occurrences] = start, latest[at]
+                        latest[at] = occurrences
+                        occurrences += 1
+                    if closing == NONE or words == most:
+                        break
+                    joined *= join_factors[closing]
+        offsets[unit + 1] = size
+    return (
+        offsets, firsts[:size], lengths[:size], counts[:size], frequencies[:size],
+        wholeness[:size], cohesion[:size], latest[:size], starts, earlier,
+    )  # fmt: skip
+
+
+@kernel
+def sum_weights(
+    offsets: Int64s,
+    firsts: Int32s,
+    lengths: Int32s,
+    terms: Int32s,
+    indptr: Int64s,
+    indices: Int32s,
+    weights: Float64s,
+    width: int,
+) -> Float32s:
+    """For each phrase, the sum of its terms' weights in its unit's row of a CSR matrix."""
+    row, sums = np.empty(width), np.empty(len(firsts), np.float32)
+    for unit in range(len(offsets) - 1):
+        for entry in range(indptr[unit], indptr[unit + 1]):
+            row[np.uint64(indices[np.uint64(entry)])] = weights[np.uint64(entry)]
+        for phrase in range(offsets[unit], offsets[unit + 1]):
+            total = 0.0
+            for position in range(firsts[phrase], firsts[phrase] + lengths[phrase]):
+                total += row[np.uint64(terms[np.uint64(position)])]
+            sums[phrase] = total
+    return sums
+
+
+@helper
+def _is_near_repeat(terms: Int32s, start: int, length: int, other: int, other_length: int) -> bool:
+    """Whether two phrases share more than half of the terms of the shorter."""
+    if other_length < length:
+        start, length, other, other_length = other, other_length, start, length
+    shared = 0
+    for position in range(start, start + length):
+        found = False
+        for other_position in range(other, other + other_length):
+            found |= terms[np.uint64(position)] == terms[np.uint64(other_position)]
+        shared += found
+    return 2 * shared > length
+
+
+@kernel
+def choose_phrases(
+    scores: Float32s,
+    offsets: Int64s,
+    firsts: Int32s,
+    lengths: Int32s,
+    terms: Int32s,
+    width: int,
+    top: int,
+) -> tuple[Int32s, Int64s]:
+    """Each unit's best phrases in order, leaving out near-repeats; and each unit's first."""
+    chosen, chosen_offsets = np.empty(len(scores), np.int32), np.zeros(len(offsets), np.int64)
+    best_scores, best = np.empty(len(scores), np.float32), np.empty(len(scores), np.int32)
+    # For each term, a chain of the chosen phrases that have it, latest first.
+    heads, room = np.full(width, -1, np.int32), lengths.sum()
+    holders, before = np.empty(room, np.int32), np.empty(room, np.int32)
+    size = held = 0
+    for unit in range(len(offsets) - 1):
+        full, first_held = size + top, held
+        tried, wanted = 0, 3 * top
+        while size < full:
+            found = 0
+            for phrase in range(offsets[unit], offsets[unit + 1]):
+                if scores[np.uint64(phrase)] > 0:
+                    found = offer(best_scores, best, found, wanted, scores[phrase], phrase)
+            sort_best_first(best_scores, best, found)
+            for place in range(tried, found):
+                start, length, repeats = firsts[best[place]], lengths[best[place]], False
+                for position in range(start, start + length):
+                    link = heads[terms[position]]
+                    while link >= first_held and not repeats:
+                        other = holders[link]
+                        repeats = _is_near_repeat(
+                            terms, start, length, firsts[other], lengths[other]
+                        )
+                        link = before[link]
+                if repeats:
+                    continue
+                for position in range(start, start + length):
+                    holders[held], before[held] = best[place], heads[terms[position]]
+                    heads[terms[position]] = held
+                    held += 1
+                chosen[size] = best[place]
+                size += 1
+                if size == full:
+                    break
+            if found < wanted:
+                break
+            tried, wanted = found, 4 * wanted
+        chosen_offsets[unit + 1] = size
+    return chosen[:size], chosen_offsets
+
+
+@kernel
+def commonest_forms(
+    offsets: Int64s,
+    lengths: Int32s,
+    latest: Int32s,
+    starts: Int32s,
+    earlier: Int32s,
+    words: Int32s,
+    units: Int64s,
+    preference: Float32s,
+) -> Int32s:
+    """For each chosen phrase, the start of the occurrence that is written in the most usual way.
+
+    That has the words that its unit uses most, when each use counts as the word's `preference`.
+    """
+    uses, forms = np.zeros(len(preference), np.int32), np.empty(len(lengths), np.int32)
+    for unit in range(len(units) - 1):
+        for word in words[units[unit] : units[unit + 1]]:
+            uses[np.uint64(word)] += 1
+        for place in range(offsets[unit], offsets[unit + 1]):
+            occurrence, best = latest[place], -np.inf
+            while occurrence >= 0:
+                start, usual = starts[occurrence], 0.0
+                for position in range(start, start + lengths[place]):
+                    usual += uses[words[position]] * preference[words[position]]
+                if usual >= best:
+                    forms[place], best = start, usual
+                occurrence = earlier[occurrence]
+        for word in words[units[unit] : units[unit + 1]]:
+            uses[np.uint64(word)] = 0
+    return forms
+
+
+@kernel
+def spell(
+    starts: Int32s,
+    lengths: Int32s,
+    words: Int32s,
+    links: Bytes,
+    final_forms: Int32s,
+    data: Bytes,
+    offsets: Int64s,
+) -> tuple[Bytes, Int64s]:
+    """The phrases as packed strings, from the packed written words.
+
+    The last word of each is replaced by its final form, which is no longer.
+    """
+    room = PADDING
+    for phrase in range(len(starts)):
+        for position in range(starts[phrase], starts[phrase] + lengths[phrase]):
+            room += offsets[words[position] + 1] - offsets[words[position]] + 2
+    text, ends = np.zeros(room, np.uint8), np.zeros(len(starts) + 1, np.int64)
+    size = 0
+    for phrase in range(len(starts)):
+        start, end = starts[phrase], starts[phrase] + lengths[phrase]
+        for position in range(start, end):
+            link, word = links[position], words[position]
+            word = final_forms[word] if position + 1 == end else word
+            if position > start and link != TIGHT and text[size - 1] != ord("'"):
+                text[size] = link if link >= COMPOUND else ord(" ")
+                size += 1
+            for byte in range(offsets[word], offsets[word + 1]):
+                text[np.uint64(size)] = data[np.uint64(byte)]
+                size += 1
+            if link == ord(".") and (position + 1 == end or links[position + 1] != link):
+                text[size] = link  # The last point of U.S.
+                size += 1
+        ends[phrase + 1] = size
+    return text, ends

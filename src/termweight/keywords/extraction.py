@@ -1,0 +1,116 @@
+"""The keywords job: settles the options, and runs the steps for documents or for groups."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.analysis.analyzer import Analyzer
+from termweight.analysis.languages import NO_LANGUAGE
+from termweight.collection import Collection
+from termweight.errors import TermweightError, whole_number
+from termweight.keywords.ranking import rank
+from termweight.keywords.result import Keywords
+from termweight.keywords.runs import Runs
+from termweight.keywords.scoring import Scoring
+from termweight.keywords.word_weights import document_weights, group_weights
+
+if TYPE_CHECKING:
+    from termweight.vectorizing.model import Model
+
+_PHRASE_WORDS = (1, 4)
+
+
+def keywords(collection: Collection, top: int, by: Any, model: Any) -> Keywords:
+    top = whole_number("top", top)
+    if collection.analyzer.char_ngrams or collection.analyzer.unspaced == "grams":
+        raise TermweightError(
+            "Keywords are whole words and phrases, never character n-grams. "
+            "Leave out char_ngrams and unspaced."
+        )
+    if by is not None:
+        if model is not None:
+            raise TermweightError(
+                "Groups are compared with each other, not with a model. Give by or model, not both."
+            )
+        return group_keywords(collection, *_groups(collection, by), top)
+    background = None if model is None else _fitted(model)
+    analyzer = _analyzer(collection, background)
+    runs = _runs(collection, analyzer)
+    weights = document_weights(runs, bool(analyzer.stop_words), background, collection.threads)
+    scoring = _scoring(analyzer, grouped=False)
+    ranking = rank(runs, np.arange(len(runs) + 1), weights, scoring, top, collection.threads)
+    return Keywords(collection.ids, ranking, analyzer)
+
+
+def group_keywords(
+    collection: Collection, groups: NDArray[np.integer], labels: list[Any], top: int
+) -> Keywords:
+    """What sets each group apart. `groups` has each document's place in `labels`, or -1."""
+    analyzer = _analyzer(collection, None)
+    runs = _runs(collection, analyzer)
+    weights = group_weights(runs, groups, len(labels))
+    order = np.argsort(groups, kind="stable")
+    units = np.searchsorted(groups[order], np.arange(len(labels) + 1))
+    scoring = _scoring(analyzer, grouped=True)
+    ranking = rank(runs.take(order), units, weights, scoring, top, collection.threads)
+    return Keywords(labels, ranking, analyzer)
+
+
+def _analyzer(collection: Collection, background: "Model | None") -> Analyzer:
+    sizes = collection.analyzer.ngrams or _PHRASE_WORDS
+    given = replace(collection.analyzer, ngrams=sizes, char_ngrams=None, unspaced=None)
+    settled = collection.cached(
+        "keyword analyzer", lambda: given.settle("keywords", collection.texts)
+    )
+    if background and given.language is None and settled.language == NO_LANGUAGE:
+        # A short text may not show its language, where the model's corpus did.
+        language = getattr(background.analyzer, "language", NO_LANGUAGE)
+        if language != NO_LANGUAGE:
+            return replace(given, language=language).settle("keywords")
+    return settled
+
+
+def _runs(collection: Collection, analyzer: Analyzer) -> Runs:
+    return collection.cached(
+        ("runs", analyzer.language),
+        lambda: Runs.read(collection.texts, analyzer, collection.threads),
+    )
+
+
+def _scoring(analyzer: Analyzer, grouped: bool) -> Scoring:
+    return Scoring(analyzer.ngrams, bool(analyzer.stop_words), grouped)
+
+
+def _fitted(model: Any) -> "Model":
+    from termweight.vectorizing.vectorizer import Vectorizer
+
+    if not isinstance(model, Vectorizer):
+        raise TermweightError(
+            f"model must be a fitted Vectorizer, not {model!r}. "
+            "For a saved one, write model=Vectorizer.load(path)."
+        )
+    return model.fitted
+
+
+def _groups(collection: Collection, by: Any) -> tuple[NDArray[np.int64], list[Any]]:
+    """Each document's group, or -1 if its value is missing; and the groups' values, sorted."""
+    if not isinstance(by, str):
+        if not isinstance(by, Iterable):
+            raise TermweightError(
+                f"by must be a column's name or a value for each text, not {by!r}."
+            )
+        collection, by = Collection(collection.texts, columns={"by": by}), "by"
+    column = collection.column(by)
+    if column.type.num_fields:
+        raise TermweightError(f"The column {by!r} must have one plain value for each document.")
+    values = [(v.strip() or None) if isinstance(v, str) else v for v in column.to_pylist()]
+    labels = [value for value in set(values) if value is not None and value == value]
+    if not labels and values:
+        raise TermweightError(f"The column {by!r} is empty, so it makes no groups. Choose another.")
+    numeric = all(isinstance(label, str) and label.isdecimal() for label in labels)
+    labels.sort(key=(lambda label: (len(label), label)) if numeric else None)
+    places = {label: place for place, label in enumerate(labels)}
+    return np.array([places.get(value, -1) for value in values], np.int64), labels

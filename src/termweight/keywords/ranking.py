@@ -1,0 +1,82 @@
+"""Scores phrases, and keeps each unit's best. A unit is a document, or a group of them."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight import progress
+from termweight.engine.counts import Rows
+from termweight.engine.strings import Strings
+from termweight.kernels import phrases as kernels
+from termweight.keywords.runs import Runs
+from termweight.keywords.scoring import Phrases, Scoring
+from termweight.parallel import parallel_map
+
+_BATCH_TOKENS = 1 << 15
+
+
+class Ranking(NamedTuple):
+    """Each unit's keywords, best first, and how many it has."""
+
+    terms: Strings
+    scores: NDArray[np.float32]
+    sizes: NDArray[np.int64]
+
+
+def rank(
+    runs: Runs,
+    units: NDArray[np.int64],
+    weights: Rows,
+    scoring: Scoring,
+    top: int,
+    threads: int | None,
+) -> Ranking:
+    """`units` has the offsets of each unit's documents, and `weights` a row for each unit."""
+
+    def rank_batch(batch: tuple[int, int]) -> Ranking:
+        first, end = batch
+        part, part_units = runs.between(units[first], units[end]), units[first : end + 1]
+        rows = weights._replace(indptr=weights.indptr[first : end + 1])
+        ranking = _rank_together(part, part_units - units[first], rows, scoring, top)
+        advance(end - first)
+        return ranking
+
+    count = len(units) - 1
+    cuts = np.flatnonzero(np.diff(runs.offsets[units[:-1]] // _BATCH_TOKENS)) + 1
+    with progress.task("Choosing keywords", count) as advance:
+        rankings = parallel_map(rank_batch, pairwise([0, *cuts.tolist(), count]), threads)
+    terms, scores, sizes = zip(*rankings, strict=True)
+    return Ranking(_joined(terms), np.concatenate(scores), np.concatenate(sizes))
+
+
+def _rank_together(
+    runs: Runs, units: NDArray[np.int64], weights: Rows, scoring: Scoring, top: int
+) -> Ranking:
+    lexicon, unit_tokens, width = runs.lexicon, runs.offsets[units], runs.lexicon.term_count
+    found = Phrases(
+        *kernels.find_phrases(
+            runs.terms, runs.links, runs.roles, runs.offsets, units, *scoring.settings
+        )
+    )
+    spans = found.offsets, found.firsts, found.lengths
+    sums = kernels.sum_weights(*spans, runs.terms, *weights, width)
+    scores = scoring.scores(found, sums, unit_tokens)
+    chosen, offsets = kernels.choose_phrases(scores, *spans, runs.terms, width, min(top, len(sums)))
+    lengths, occurrences = (
+        found.lengths[chosen],
+        (found.latest[chosen], found.starts, found.earlier),
+    )
+    starts = kernels.commonest_forms(
+        offsets, lengths, *occurrences, runs.words, unit_tokens, lexicon.preference
+    )
+    written = lexicon.final_forms, lexicon.written.data, lexicon.written.offsets
+    spelled = kernels.spell(starts, lengths, runs.words, runs.links, *written)
+    return Ranking(Strings(*spelled), scores[chosen], np.diff(offsets))
+
+
+def _joined(parts: tuple[Strings, ...]) -> Strings:
+    data = [part.data[: part.offsets[-1]] for part in parts[:-1]]
+    lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
+    return Strings(np.concatenate([*data, parts[-1].padded()]), np.cumsum(lengths))

@@ -1,0 +1,45 @@
+"""`Keywords`: the table of each document's or group's keywords."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from termweight.analysis.analyzer import Analyzer
+from termweight.ids import Ids
+from termweight.keywords.ranking import Ranking
+from termweight.output.table import Table
+
+
+class Keywords(Table):
+    """The columns id (or group), rank, term and score. Scores compare within one list only.
+
+    Attributes:
+        labels: The id of each document, or the value of each group.
+        offsets: The rows of `labels[i]` are `offsets[i]` up to `offsets[i + 1]`. It may have none.
+        analyzer: The settled analyzer that was used.
+    """
+
+    def __init__(self, labels: Ids | list[Any], ranking: Ranking, analyzer: Analyzer) -> None:
+        self.labels: Sequence[Any] = labels
+        self.offsets = np.concatenate([[0], np.cumsum(ranking.sizes)])
+        self.analyzer = analyzer
+        owners = np.repeat(np.arange(len(labels)), ranking.sizes)
+        if isinstance(labels, Ids):
+            first = {"id": lambda: labels.take(owners)}
+        else:
+            first = {"group": lambda: [labels[owner] for owner in owners.tolist()]}
+        ranks = np.arange(1, len(owners) + 1) - self.offsets[owners]
+        scores = ranking.scores.astype(np.float64)
+        super().__init__(first | {"rank": ranks, "term": ranking.terms, "score": scores})
+
+    def describe(self) -> str:
+        """How the texts were read, for a summary line."""
+        sizes = "-".join(map(str, dict.fromkeys(self.analyzer.ngrams)))
+        treatment = self.analyzer.describe().partition(", ")[2]
+        return f"{'words' if sizes == '1' else f'phrases of {sizes} words'}, {treatment}"
+
+    def to_lists(self) -> dict[Any, list[str]]:
+        """The keywords of each document or group, best first."""
+        terms, offsets = self["term"], self.offsets.tolist()
+        return {label: terms[offsets[i] : offsets[i + 1]] for i, label in enumerate(self.labels)}

@@ -1,0 +1,101 @@
+"""The role of each distinct written word: a name, a number, a filler, and so on."""
+
+import tomllib
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import repeat
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.engine.counting import Sequences
+from termweight.kernels import gaps, runs
+from termweight.kernels.characters import HANGUL, SPACED, script_of
+
+_LISTED_ROLES = {
+    "titles": runs.REMOVED,
+    "fillers": runs.FILLER,
+    "modifiers": runs.MODIFIER,
+    "vague": runs.VAGUE,
+}
+_ENDING_ROLES = {"filler_endings": runs.FILLER, "unfinished_endings": runs.UNFINISHED}
+_SHORTEST_BEFORE_ENDING = 2
+# Digits with at most this many letters after them are an amount: 30bn, 4th, 25kg.
+_LONGEST_UNIT = 3
+
+
+def spelling_roles(words: list[str], tokenized: bool) -> NDArray[np.int32]:
+    """The roles that a word's own characters give it."""
+    roles = np.zeros(len(words), np.int32)
+    for position in np.flatnonzero(~_test(str.isalpha, words)).tolist():
+        roles[position] = _irregular_role(words[position], tokenized)
+    for position in np.flatnonzero(~_test(str.isascii, words)).tolist():
+        if script_of(ord(words[position][0])) not in (SPACED, HANGUL):
+            roles[position] |= runs.UNSPACED
+    single = np.fromiter(map(len, words), np.int64, len(words)) == 1
+    capitals = _test(str.isupper, words)
+    roles[single] |= runs.VAGUE
+    roles[capitals & ~single] |= runs.ALL_CAPITALS
+    roles[np.fromiter(map(str.__ne__, words, map(str.lower, words)), np.bool_)] |= runs.CAPITAL
+    return roles
+
+
+def listed_roles(words: list[str], language: str) -> NDArray[np.int32]:
+    """The roles that the language's lists of weak words give."""
+    listed, endings = _weak_words(language)
+    roles = np.fromiter(map(listed.get, map(str.lower, words), repeat(0)), np.int32, len(words))
+    for role, suffixes in endings.items():
+        matches = np.fromiter(map(str.endswith, words, repeat(suffixes)), np.bool_, len(words))
+        for position in np.flatnonzero(matches).tolist():
+            word = words[position]
+            if word.islower() and word[_SHORTEST_BEFORE_ENDING:].endswith(suffixes):
+                roles[position] |= role
+    return roles
+
+
+def names(written: Sequences, terms: NDArray[np.int32], roles: NDArray[np.int32]) -> NDArray:
+    """Which words have a capital inside a sentence, and a term that mostly has one."""
+    totals, inside = runs.tally_words(written.ids, written.offsets, roles)
+    capital = roles & runs.CAPITAL != 0
+    lead = np.bincount(terms, np.where(capital, totals, -totals))
+    return capital & (inside > 0) & (lead[terms] > 0)
+
+
+def _test(test: Callable[[str], bool], words: list[str]) -> NDArray[np.bool_]:
+    return np.fromiter(map(test, words), np.bool_, len(words))
+
+
+def _irregular_role(word: str, tokenized: bool) -> int:
+    """For a token that is not all letters."""
+    if word[:1].isdigit():
+        digits = word.rstrip("abcdefghijklmnopqrstuvwxyz")
+        if not digits[-1].isdigit() or len(word) - len(digits) > _LONGEST_UNIT:
+            return 0
+        return runs.NUMBER if word.isdigit() else runs.REMOVED
+    if word.endswith(("'s", "'S")):
+        return runs.POSSESSIVE
+    if any(map(str.isalnum, word)):
+        return 0
+    if not tokenized and word in gaps.JOINERS:
+        return runs.MARK | ord(word) << runs.JOINER_SHIFT
+    return runs.MARK | runs.SEAM * (word == chr(gaps.SEAM))
+
+
+@cache
+def _weak_words(language: str) -> tuple[dict[str, int], dict[int, tuple[str, ...]]]:
+    """The role of each listed word, and the endings that give each role."""
+    source = Path(__file__).with_name("weak_words.toml").read_text(encoding="utf-8")
+    lists = {key: text.split() for key, text in tomllib.loads(source).get(language, {}).items()}
+    listed = dict.fromkeys(_inflected(lists.get("verbs", ())), runs.FILLER)
+    for key, role in _LISTED_ROLES.items():
+        listed |= dict.fromkeys(lists.get(key, ()), role)
+    return listed, {role: tuple(lists[key]) for key, role in _ENDING_ROLES.items() if key in lists}
+
+
+def _inflected(verbs: Iterable[str]) -> Iterator[str]:
+    """The forms of regular English verbs."""
+    for verb in verbs:
+        base = verb.removesuffix("e")
+        bent = verb[:-1] + "i" if verb[-1] == "y" and verb[-2] not in "aeiou" else base
+        yield from (verb, f"{verb}s", f"{bent}es", f"{bent}ed", f"{base}ing")

@@ -1,0 +1,67 @@
+"""The score of a phrase. docs/keywords.md explains each factor."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.kernels import runs
+
+# For each link between words, what it costs to start a phrase there, to end one there, and to
+# carry one across it.
+_LINK_FACTORS = {
+    runs.NONE: (1.0, 1.0, 1.0),
+    runs.PLAIN: (0.4, 0.3, 1.0),
+    runs.IN_NAME: (0.2, 0.2, 1.0),
+    runs.NAME_EDGE: (0.7, 0.5, 0.7),
+    runs.LOOSE: (1.0, 1.0, 0.4),
+    runs.TIGHT: (1.0, 1.0, 0.2),
+}
+# With no stop words to end them, runs are whole clauses, and say less about where phrases are.
+_PLAIN_IN_A_CLAUSE = (0.7, 0.7, 0.5)
+_ROLE_FACTORS = {"plain": 1.0, "name": 1.5, "poor ending": 0.3, "vague": 0.1, "filler": 0.03}
+_EARLY_WORDS = 20  # The bonus for coming early has halved after this many.
+
+
+class Phrases(NamedTuple):
+    """The distinct phrases of some units. Those of unit `i` start at `offsets[i]`."""
+
+    offsets: NDArray[np.int64]
+    firsts: NDArray[np.int32]  # The token at which each first occurs.
+    lengths: NDArray[np.int32]
+    counts: NDArray[np.int32]
+    frequencies: NDArray[np.float32]  # The sum over documents of the root of the count.
+    wholeness: NDArray[np.float32]  # The sum over occurrences of the factors for edges and roles.
+    cohesion: NDArray[np.float32]  # The same, of the factors for the links within.
+    latest: NDArray[np.int32]  # Its last occurrence, which indexes the next two.
+    starts: NDArray[np.int32]
+    earlier: NDArray[np.int32]  # The occurrence before, or -1.
+
+
+class Scoring:
+    """For phrases of `sizes` words, in runs that stop words have cut or not, in groups or not."""
+
+    def __init__(self, sizes: tuple[int, int], stopped: bool, grouped: bool) -> None:
+        factors = _LINK_FACTORS | ({} if stopped else {runs.PLAIN: _PLAIN_IN_A_CLAUSE})
+        by_link = np.array([factors[link] for link in range(runs.COMPOUND)], np.float32)
+        by_role = np.array(list(_ROLE_FACTORS.values()), np.float32)
+        # The last arguments of `find_phrases`.
+        self.settings: tuple[Any, ...] = (*sizes, *by_link.T.copy(), by_role)
+        self._grouped = grouped
+
+    def scores(
+        self, phrases: Phrases, weights: NDArray[np.float32], unit_tokens: NDArray[np.int64]
+    ) -> NDArray[np.float32]:
+        """`weights` has the sum of each phrase's words, and `unit_tokens` each unit's first."""
+        counts = np.maximum(phrases.counts, 1).astype(np.float32)
+        scores: NDArray = weights / np.sqrt(np.sqrt(phrases.lengths.astype(np.float32)))
+        scores *= phrases.wholeness / counts
+        # Words that meet again and again belong together, whatever their links suggest.
+        scores *= (phrases.cohesion / counts) ** (1 / counts**2)
+        if self._grouped:
+            scores *= phrases.frequencies**0.75  # A z-score grows with frequency already.
+        else:
+            positions = phrases.firsts - np.repeat(unit_tokens[:-1], np.diff(phrases.offsets))
+            scores *= 1 + 1 / (1 + positions.astype(np.float32) / _EARLY_WORDS)
+            scores *= phrases.frequencies * np.sqrt(phrases.frequencies)
+        return scores

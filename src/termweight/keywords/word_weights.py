@@ -1,0 +1,84 @@
+"""What each word is worth to a document or a group. A phrase is worth the sum of its words."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.engine.counting import sequences
+from termweight.engine.counts import Rows
+from termweight.keywords.runs import Lexicon, Runs
+from termweight.weighting.scheme import Scheme
+
+if TYPE_CHECKING:
+    from termweight.vectorizing.model import Model
+
+# Each term is taken to be used this much more in a group and outside it, in proportion to its use
+# in the corpus, and this much more regardless (Monroe, Colaresi and Quinn, 2008).
+_PRIOR_SHARE, _PRIOR_USES = 0.1, 0.1
+
+
+def document_weights(
+    runs: Runs, stopped: bool, background: "Model | None", threads: int | None
+) -> Rows:
+    """The fourth root of each term's count in each document, times its idf."""
+    # Neither idf is ever 0, so a lone document has keywords. The second falls nearly to 0 for a
+    # word in every document, and so does the work of a missing stop list.
+    scheme, counts = Scheme.of("cosine" if stopped else "bm25"), runs.counts()
+    if background is None:
+        df = np.bincount(counts.indices, minlength=runs.lexicon.term_count)
+        idf = scheme.inverse_frequency(df, len(runs))
+    else:
+        idf = _background_idf(runs.lexicon, scheme, background, threads)
+    return counts._replace(values=np.sqrt(np.sqrt(counts.values)) * idf[counts.indices])
+
+
+def group_weights(runs: Runs, groups: NDArray[np.integer], count: int) -> Rows:
+    """The log-odds of each term in each group against all other documents, as a z-score.
+
+    A document that is in no group has a negative number in `groups`. A lone group, having no other
+    to differ from, gets its commonest terms.
+    """
+    from scipy.sparse import csr_matrix
+
+    counts, width = runs.counts(), runs.lexicon.term_count
+    # The root keeps one document that repeats a word from speaking for its whole group.
+    uses = counts._replace(values=np.sqrt(counts.values)).to_csr(width)
+    totals = np.bincount(counts.indices, uses.data, width)
+    members = np.flatnonzero(groups >= 0)
+    membership = csr_matrix((np.ones(len(members)), (groups[members], members)), (count, len(runs)))
+    by_group = membership @ uses
+    inside, total = by_group.data, totals[by_group.indices]
+    size = np.repeat(np.asarray(by_group.sum(axis=1)).ravel(), np.diff(by_group.indptr))
+    weights = np.sqrt(inside) if count == 1 else _z_scores(inside, size, total, totals.sum())
+    return Rows(by_group.indptr.astype(np.int64), by_group.indices.astype(np.int32), weights)
+
+
+def _z_scores(inside: NDArray, size: NDArray, total: NDArray, whole: float) -> NDArray[np.float64]:
+    """For terms with `inside` of their `total` uses in a group that has `size` of the `whole`."""
+    prior = _PRIOR_SHARE * total + _PRIOR_USES
+    own, rest, added = inside + prior, total - inside + prior, prior / total * whole
+    log_ratio = np.log(own / (size + added)) - np.log(rest / (whole - size + added))
+    # Rounding must not make a keyword of a term that is equally common on both sides.
+    return log_ratio.round(9) / np.sqrt(1 / own + 1 / rest)
+
+
+def _background_idf(
+    lexicon: Lexicon, scheme: Scheme, model: "Model", threads: int | None
+) -> NDArray[np.float64]:
+    """The idf of our terms in a model, which may make quite other terms of the same words."""
+    known = model.statistics
+    if known.documents:
+        idf = scheme.inverse_frequency(np.append(known.df, 0), known.documents)
+    else:  # A model from scikit-learn has only its idf.
+        idf = np.append(model.idf, model.idf.max(initial=1))
+    recipe = replace(model.analyzer.recipe, ngrams=(1, 1))
+    analysed = sequences(lexicon.as_documents(), recipe, threads)
+    # A word is as rare as its rarest piece, and as common as can be if the model removes it.
+    by_word = np.full(len(lexicon.terms), idf.min())
+    words = np.repeat(np.arange(len(by_word)), np.diff(analysed.offsets))
+    np.maximum.at(by_word, words, idf[known.terms.find(analysed.terms)][analysed.ids])
+    by_term = np.full(lexicon.term_count, by_word.max(initial=1))
+    np.minimum.at(by_term, lexicon.terms, by_word)
+    return by_term

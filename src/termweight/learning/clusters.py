@@ -1,0 +1,115 @@
+"""`Clusters`: documents sorted into groups by cosine, each named by its keywords."""
+
+import warnings
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from termweight import limits
+from termweight.collection import Collection
+from termweight.engine.strings import Strings
+from termweight.errors import TermweightError, whole_number
+from termweight.ids import Ids
+from termweight.keywords.extraction import group_keywords
+from termweight.keywords.result import Keywords
+from termweight.learning.cluster_search import choose_k, mean_directions, partition
+from termweight.learning.cluster_space import document_vectors
+from termweight.output.table import Table
+
+UNCLUSTERED, UNCLUSTERED_NAME = 0, "(no shared terms)"
+_KEYWORDS, _KEYWORDS_IN_NAME = 10, 3
+
+
+class Clusters(Table):
+    """The columns id, cluster and name. Clusters are numbered from 1, largest first.
+
+    A document that is empty, or has no term to be compared by, is in cluster 0.
+
+    Attributes:
+        k: The number of clusters, not counting cluster 0.
+        labels: The cluster of each document, as an array.
+        names: The name of each cluster, by its number.
+        keywords: What sets each cluster apart.
+        vectors: The unit vector that stood for each document, main axes first; zeros in cluster 0.
+    """
+
+    def __init__(
+        self, ids: Ids, labels: NDArray[np.int64], vectors: NDArray[np.float32], keywords: Keywords
+    ) -> None:
+        self.k = len(keywords.labels)
+        self.labels = labels
+        self.vectors = vectors
+        self.keywords = keywords
+        self.names = [UNCLUSTERED_NAME] + [
+            ", ".join(terms[:_KEYWORDS_IN_NAME]) or f"cluster {number}"
+            for number, terms in keywords.to_lists().items()
+        ]
+        self._ids = ids
+        super().__init__(
+            {"id": ids, "cluster": labels, "name": Strings.of(self.names).take(labels)}
+        )
+
+    @cached_property
+    def summary(self) -> Table:
+        """A row for each cluster: its size, name, keywords and most typical documents."""
+        sizes = np.bincount(self.labels, minlength=self.k + 1)
+        numbers = [*range(1, self.k + 1), *([UNCLUSTERED] if sizes[UNCLUSTERED] else [])]
+        keywords = self.keywords.to_lists()
+        return Table(
+            {
+                "cluster": numbers,
+                "size": sizes[numbers],
+                "name": [self.names[number] for number in numbers],
+                "keywords": [", ".join(keywords.get(number, ())) for number in numbers],
+                "typical": [", ".join(map(str, self.typical(number))) for number in numbers],
+            }
+        )
+
+    def typical(self, cluster: int, top: int = 3) -> list[Any]:
+        """The ids of the cluster's documents that are nearest to its mean, nearest first."""
+        if whole_number("cluster", cluster, least=0) > self.k:
+            raise TermweightError(f"There is no cluster {cluster}. They go from 1 to {self.k}.")
+        members = np.flatnonzero(self.labels == cluster)
+        nearest = np.argsort(-self._cosines[members], kind="stable")[: whole_number("top", top)]
+        return [self._ids[row] for row in members[nearest]]
+
+    @cached_property
+    def _cosines(self) -> NDArray[np.float32]:
+        centres = mean_directions(self.vectors, self.labels, self.k + 1)
+        return np.einsum("ij,ij->i", self.vectors, centres[self.labels])
+
+
+def cluster(collection: Collection, k: int | None, seed: int) -> Clusters:
+    seed = whole_number("seed", seed, least=0)
+    if k is not None and min(whole_number("k", k), len(collection)) > limits.CLUSTERS:
+        raise TermweightError(
+            f"k is {k:,}, over the limit of {limits.CLUSTERS:,} clusters. "
+            "To group near-duplicates, use dedupe."
+        )
+    threads, labels = collection.threads, np.full(len(collection), UNCLUSTERED, np.int64)
+    counts = collection.counts("similar")
+    # With several threads, BLAS may round in another way, and would compete with ours.
+    with threadpool_limits(1, "blas"):
+        vectors = collection.cached("cluster vectors", lambda: document_vectors(counts, threads))
+        usable = vectors.any(axis=1)
+        if usable.any():
+            placed = vectors if usable.all() else vectors[usable]
+            found = partition(placed, k or choose_k(placed, seed, threads), seed, threads)
+            labels[usable] = _numbered_by_size(found.labels)
+    made = int(labels.max(initial=0))
+    if k is not None and made < k:
+        warnings.warn(
+            f"{k:,} clusters were asked for, but the documents differ only enough for {made:,}.",
+            stacklevel=3,
+        )
+    keywords = group_keywords(collection, labels - 1, list(range(1, made + 1)), _KEYWORDS)
+    return Clusters(collection.ids, labels, vectors, keywords)
+
+
+def _numbered_by_size(labels: NDArray[np.int32]) -> NDArray[np.int64]:
+    """From 1 for the largest cluster. Of two as large, the one that appears first comes first."""
+    _, firsts, places, sizes = np.unique(labels, True, True, True)
+    return np.argsort(np.lexsort((firsts, -sizes)))[places] + 1
