@@ -10,6 +10,7 @@ _HOMES = {
     "Analyzer": "analysis.analyzer",
     "Classifier": "learning.classifier",
     "Corpus": "corpus",
+    "Files": "files",
     "Index": "search.index",
     "Matcher": "matching.matcher",
     "Scheme": "weighting.scheme",
@@ -24,6 +25,7 @@ __all__ = [
     "Analyzer",
     "Classifier",
     "Corpus",
+    "Files",
     "Index",
     "Matcher",
     "Scheme",
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
     from termweight.analysis.analyzer import Analyzer
     from termweight.corpus import Corpus
     from termweight.errors import TermweightError
+    from termweight.files import Files
     from termweight.learning.classifier import Classifier
     from termweight.matching.dedupe import dedupe
     from termweight.matching.matcher import Matcher, match

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from termweight.cli import options
+from termweight.cli import options, streaming
 from termweight.cli.console import summarise
 from termweight.cli.paths import OUTPUT_FILE
 from termweight.cli.reader import Reader
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 @options.analysis_options
 @options.pruning_options
 @options.threads_option
+@streaming.cluster_option
 def command(
     inputs: tuple[str, ...],
     output: Path,
@@ -37,16 +38,17 @@ def command(
     analyzer: Analyzer,
     pruning: dict[str, Any],
     threads: int | None,
+    cluster: str | None,
 ) -> None:
     """Learn a vocabulary and its idf, and save them as a model.
 
     `weights --model` and Vectorizer.load read it. INPUT is a file, a folder, a pattern, or - for
-    standard input.
+    standard input. It can be larger than memory.
     """
     from termweight import Vectorizer
 
     vectorizer = Vectorizer(analyzer, scheme or "cosine", threads=threads, **pruning)
-    vectorizer.fit(reader.corpus(inputs, analyzer, threads).texts).save(output)
+    vectorizer.fit(streaming.files(reader, inputs, cluster, threads)).save(output)
     summarise(
         vectorizer.analyzer_.describe(),
         f"scheme {vectorizer.scheme}",

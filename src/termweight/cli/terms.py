@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from termweight.cli import options
+from termweight.cli import options, streaming
 from termweight.cli.console import summarise
 from termweight.cli.destination import Output
 from termweight.cli.plotting import plot_option
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 @options.pruning_options
 @options.output_options()
 @options.threads_option
+@streaming.cluster_option
 def command(
     inputs: tuple[str, ...],
     order: str,
@@ -39,15 +40,16 @@ def command(
     pruning: dict[str, Any],
     output: Output,
     threads: int | None,
+    cluster: str | None,
 ) -> None:
     """The vocabulary: each term's count, document frequency, idf and class.
 
     The class is stop (in nearly every document, or on the language's stop list), rare (in few
     documents) or frequent. INPUT is a file, a folder, a pattern, or - for standard input.
     """
-    corpus = reader.corpus(inputs, analyzer, threads)
-    terms = corpus.terms(order, scheme=scheme or "textbook", **pruning)
+    files = streaming.files(reader, inputs, cluster, threads)
+    terms = files.terms(order, analyzer=analyzer, scheme=scheme or "textbook", **pruning)
     if plot:
         terms.plot(plot)
     output.write(terms)
-    summarise(corpus.analyzer_for("weights").describe(), f"scheme {scheme or 'textbook'}")
+    summarise(terms.analyzer.describe(), f"scheme {scheme or 'textbook'}")

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from termweight.cli import options
+from termweight.cli import options, streaming
 from termweight.cli.console import summarise
 from termweight.cli.destination import Output
 from termweight.cli.paths import INPUT_FILE, will_write
 from termweight.cli.plotting import plot_option
 from termweight.cli.reader import Reader
+from termweight.errors import TermweightError
 from termweight.output.formats import MATRIX_FORMATS, label_paths
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         "weights examples/pets.txt",
         "weights examples/pets.txt --scheme counts --wide --order first",
         "weights examples/reviews.csv --scheme sklearn -o weights.npz",
+        "weights examples/reviews.csv -o parts/",
     )
 )
 @options.inputs_argument
@@ -35,8 +37,9 @@ if TYPE_CHECKING:
 @options.input_options
 @options.analysis_options
 @options.pruning_options
-@options.output_options(*MATRIX_FORMATS)
+@options.output_options(*MATRIX_FORMATS, "folder")
 @options.threads_option
+@streaming.cluster_option
 def command(
     inputs: tuple[str, ...],
     wide: bool,
@@ -49,10 +52,12 @@ def command(
     pruning: dict[str, Any],
     output: Output,
     threads: int | None,
+    cluster: str | None,
 ) -> None:
     """The TF-IDF weight of each term in each document.
 
-    INPUT is a file, a folder, a pattern, or - for standard input.
+    INPUT is a file, a folder, a pattern, or - for standard input. With -o FOLDER/ it can be
+    larger than memory, and the weights are written as Parquet parts.
     """
     from termweight import Vectorizer
 
@@ -60,6 +65,25 @@ def command(
         for path in label_paths(output.path).values():
             will_write(path)
     vectorizer = None if model is None else Vectorizer.load(model)
+    if output.path and output.format == "folder":
+        if plot:
+            raise TermweightError("--plot needs the weights in memory. Leave out -o FOLDER/.")
+        files = streaming.files(reader, inputs, cluster, threads)
+        written = files.write_weights(
+            output.path,
+            scheme,
+            analyzer=analyzer,
+            wide=wide,
+            order=order,
+            model=vectorizer,
+            **pruning,
+        )
+        summarise(
+            written.analyzer.describe(), f"scheme {written.scheme}", f"parts in {output.path}"
+        )
+        return
+    if cluster is not None:
+        raise TermweightError("The workers of a cluster write Parquet parts. Add -o FOLDER/.")
     corpus = reader.corpus(inputs, analyzer, threads)
     weights = corpus.weights(scheme, order=order, model=vectorizer, **pruning)
     if plot:

@@ -1,28 +1,30 @@
 """The orders in which terms can be listed."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
-from termweight.engine.counting import sequences
-from termweight.engine.recipe import Recipe
 from termweight.engine.statistics import Statistics
-from termweight.engine.texts import Texts
+from termweight.engine.strings import Strings
 from termweight.errors import unknown_choice
 
 ORDERS = ("count", "first", "alpha")
 
 
-def term_order(
-    order: str, statistics: Statistics, texts: Texts, recipe: Recipe, threads: int | None
-) -> NDArray[np.integer]:
-    """The terms' positions by descending count, by first appearance in `texts`, or as they are."""
+def check_order(order: str) -> None:
     if order not in ORDERS:
         raise unknown_choice("order", order, ORDERS)
+
+
+def term_order(
+    order: str, statistics: Statistics, first_seen: Callable[[], Strings]
+) -> NDArray[np.integer]:
+    """The terms' positions by descending count, by first appearance, or as they are."""
+    check_order(order)
     if order == "count":
         return np.argsort(-statistics.totals, kind="stable")
     if order == "alpha":
         return np.arange(len(statistics.terms))
-    _, ids, terms = sequences(texts, recipe, threads)
-    first = np.full(len(terms) + 1, len(ids))  # The last is for a model's terms that never occur.
-    np.minimum.at(first, ids, np.arange(len(ids)))
-    return np.argsort(first[terms.find(statistics.terms)], kind="stable")
+    # Unsigned, the -1 of a model's term that never occurs comes last.
+    return np.argsort(first_seen().find(statistics.terms).view(np.uint32), kind="stable")

@@ -2,23 +2,25 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termweight.analysis.analyzer import Analyzer
-from termweight.analysis.detection import detect_language
 from termweight.analysis.recipes import normalised_stop_words
 from termweight.analysis.stop_words import STOP_LANGUAGES
-from termweight.analysis.written import as_written, written_forms
+from termweight.analysis.written import as_written, gathered_forms
 from termweight.collection import Collection
 from termweight.engine.counting import gather
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
-from termweight.engine.texts import Texts
 from termweight.output.table import Table
-from termweight.vectorizing.ordering import term_order
+from termweight.scaling.fileset import FileSet
+from termweight.scaling.sources import InMemory, Rereadable
+from termweight.vectorizing.learned import Pruning, check_pruning
+from termweight.vectorizing.ordering import check_order, term_order
 from termweight.weighting.scheme import Scheme
 
 if TYPE_CHECKING:
@@ -30,7 +32,11 @@ FEW = 0.01
 
 
 class TermTable(Table):
-    """The columns term, count, df, idf and class."""
+    """The columns term, count, df, idf and class. `analyzer` made the terms."""
+
+    def __init__(self, columns: dict[str, Any], analyzer: Analyzer) -> None:
+        super().__init__(columns)
+        self.analyzer = analyzer
 
     def plot(self, path: str | os.PathLike[str] | None = None, *, kind: str = "both") -> "Figure":
         """Draws the "histogram", the "classes" by occurrence and value, or "both"; and saves it."""
@@ -40,23 +46,42 @@ class TermTable(Table):
 
 
 def term_table(
-    collection: Collection, order: str, scheme: Scheme | str, pruning: tuple[Any, Any, Any]
+    collection: Collection, order: str, scheme: Scheme | str, pruning: Pruning
 ) -> TermTable:
-    scheme, analyzer, texts = (
-        Scheme.of(scheme),
-        collection.analyzer_for("weights"),
-        collection.texts,
-    )
-    statistics = collection.cached(
-        "statistics", lambda: gather(texts, analyzer.recipe, collection.threads)
-    )
-    statistics = statistics.take(statistics.selection(*pruning))
+    source = InMemory(collection.texts, collection.threads)
+    analyzer = collection.analyzer_for("weights")
+    seen = collection.cached("statistics", partial(source.gather, analyzer))
+    language = collection.analyzer.language or source.language()
+    return _table(source, seen, analyzer, language, order, Scheme.of(scheme), pruning)
+
+
+def streamed_terms(
+    files: FileSet, given: Analyzer, order: str, scheme: Scheme | str, pruning: Pruning
+) -> TermTable:
+    check_order(order)
+    check_pruning(pruning)
+    scheme = Scheme.of(scheme)
+    with files.opened() as source:
+        language = given.language or source.language()
+        analyzer = given.settle_with("weights", lambda: language)
+        seen = source.gather(analyzer)
+        return _table(source, seen, analyzer, language, order, scheme, pruning)
+
+
+def _table(
+    source: Rereadable,
+    seen: Statistics,
+    analyzer: Analyzer,
+    language: str,
+    order: str,
+    scheme: Scheme,
+    pruning: Pruning,
+) -> TermTable:
+    statistics = seen.take(seen.selection(*pruning))
     statistics = statistics.take(
-        term_order(order, statistics, texts, analyzer.recipe, collection.threads)
+        term_order(order, statistics, partial(source.first_seen, analyzer))
     )
-    classes = word_classes(
-        statistics, _on_stop_list(statistics, analyzer, collection.analyzer, texts)
-    )
+    classes = word_classes(statistics, _on_stop_list(statistics, analyzer, language))
     columns: dict[str, Any] = {
         "term": statistics.terms,
         "count": statistics.totals,
@@ -64,9 +89,9 @@ def term_table(
         "idf": scheme.inverse_frequency(statistics.df, statistics.documents),
         "class": Strings.of(CLASSES).take(classes),
     }
-    if forms := written_forms(texts, analyzer, collection.threads):
+    if forms := gathered_forms(source.gather, analyzer):
         columns["written"] = [as_written(term, forms) for term in statistics.terms]
-    return TermTable(columns)
+    return TermTable(columns, analyzer)
 
 
 def word_classes(statistics: Statistics, listed: NDArray[np.bool_]) -> NDArray[np.int64]:
@@ -79,10 +104,7 @@ def word_classes(statistics: Statistics, listed: NDArray[np.bool_]) -> NDArray[n
     return np.where(stop, 0, np.where(rare, 2, 1))
 
 
-def _on_stop_list(
-    statistics: Statistics, settled: Analyzer, given: Analyzer, texts: Texts
-) -> NDArray[np.bool_]:
-    language = given.language or detect_language(texts)
+def _on_stop_list(statistics: Statistics, settled: Analyzer, language: str) -> NDArray[np.bool_]:
     if language not in STOP_LANGUAGES or settled.char_ngrams or settled.stop_words is True:
         return np.zeros(len(statistics.terms), np.bool_)
     words = normalised_stop_words(replace(settled, language=language, stop_words=True))

@@ -1,7 +1,9 @@
 """`Vectorizer`: texts in, a sparse matrix of features out."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -9,14 +11,16 @@ from numpy.typing import DTypeLike, NDArray
 
 from termweight.analysis.analyzer import Analyzer
 from termweight.analysis.sklearn_rules import SklearnAnalyzer
-from termweight.engine.counting import gather, tally
+from termweight.engine.counting import tally
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
-from termweight.engine.texts import Texts, as_texts
-from termweight.errors import NotFittedError, TermweightError
+from termweight.errors import NotFittedError, TermweightError, whole_number
+from termweight.scaling import inputs
+from termweight.scaling.sources import InMemory, Source
 from termweight.storage import arrayfile
 from termweight.vectorizing import model as model_file
 from termweight.vectorizing.estimator import Estimator
+from termweight.vectorizing.learned import Learned, Pruning, check_pruning
 from termweight.vectorizing.model import Model
 from termweight.vectorizing.vocabulary import analysed_terms, listed_terms, widened_for
 from termweight.weighting.scheme import Scheme
@@ -24,13 +28,15 @@ from termweight.weighting.scheme import Scheme
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-# The language is chosen from this many first documents, which a stream can give as well.
-LANGUAGE_DOCUMENTS = 2000
+    from termweight.scaling.partitions import Partitions
+
 _PRUNING = ("min_df", "max_df", "max_features")
 
 
 class Vectorizer(Estimator):
     """Learns terms and their statistics, and weighs texts by them. A scikit-learn transformer.
+
+    Texts are strings in any iterable, array or Series; `Files` or Paths; or a Dask Series or Bag.
 
     Args:
         analyzer: What the terms are. By default words, with nothing removed.
@@ -44,8 +50,8 @@ class Vectorizer(Estimator):
     """
 
     _model: Model | None = None
-    # Every term so far, before pruning: what `partial_fit` adds to. Files leave it out.
-    _seen: Statistics | None = None
+    # A saved file leaves out the pruned terms, so a model from one may have only `_model`.
+    _learned: Learned | None = None
 
     def __init__(
         self,
@@ -68,26 +74,67 @@ class Vectorizer(Estimator):
         self.threads = threads
 
     def fit(self, texts: Any, y: object = None) -> Self:
-        """Learns from `texts`, in place of anything learned before."""
-        texts = as_texts(texts)
-        analyzer, fixed = self._settle(texts)
-        self._learn(analyzer, fixed, gather(texts, analyzer.recipe, self.threads))
+        """Learns from `texts`, in place of anything learned before.
+
+        It keeps only the vocabulary and its statistics, so an iterator or files can be of any size.
+        """
+        with inputs.opened(texts, self.threads) as source:
+            self._fit(source)
         return self
 
+    def partial_fit(self, texts: Any, y: object = None) -> Self:
+        """Adds `texts` to what was learned. The result is that of one fit on all the texts.
+
+        The first call settles the analyzer and any fixed vocabulary. Pruning applies to the totals,
+        when the model is next used.
+        """
+        check_pruning(self._pruning)
+        earlier = self._resumed() if self.__sklearn_is_fitted__() else None
+        with inputs.opened(texts, self.threads) as source:
+            learned = earlier or self._start(source)
+            learned = replace(learned, scheme=Scheme.of(self.scheme), pruning=self._pruning)
+            more = source.gather(learned.analyzer)
+        if more.documents:
+            self._model, self._learned = None, learned.plus(more)
+        return self
+
+    def merge(self, *others: "Vectorizer") -> Self:
+        """A new Vectorizer, as if fitted on the texts of this one and of the `others` together."""
+        if not all(isinstance(other, Vectorizer) for other in others):
+            raise TermweightError("merge takes Vectorizers, as in first.merge(second, third).")
+        shards = [other._resumed() for other in others]
+        merged = type(self)(**self.get_params())
+        merged._learned = reduce(Learned.merged_with, shards, self._resumed())
+        return merged
+
     def fit_transform(self, texts: Any, y: object = None) -> "csr_matrix":
-        """`fit` and then `transform`, in one reading of the texts."""
-        texts = as_texts(texts)
-        analyzer, fixed = self._settle(texts)
-        seen, counted = tally(texts, analyzer.recipe, self.threads)
-        model, columns = self._learn(analyzer, fixed, seen)
-        if columns is not None:
+        """`fit` and then `transform`, in one reading of the texts. Dask reads them twice."""
+        if inputs.is_partitioned(texts):
+            with inputs.partitions(texts) as partitions:
+                self._fit(partitions)
+                return self._transform_lazily(partitions)
+        source = InMemory(inputs.loaded(texts), self.threads)
+        learned = self._start(source)
+        seen, counted = tally(source.texts, learned.analyzer.recipe, self.threads)
+        if (columns := self._finish(learned, seen)) is not None:
             counted.keep(columns)
-        rows = counted.rows(model.weigher.weigh, np.float64)
+        rows = counted.rows(self.fitted.weigher.weigh, np.float64)
         return rows.astype(self.dtype).to_csr(counted.column_count)
 
     def transform(self, texts: Any) -> "csr_matrix":
-        """A row of weights for each text. Terms that were not learned are left out."""
-        return self.fitted.transform(texts, self.dtype, self.threads)
+        """A row of weights for each text. Terms that were not learned are left out.
+
+        A Dask Series or Bag gives a Dask array, with a sparse block for each partition.
+        """
+        if inputs.is_partitioned(texts):
+            with inputs.partitions(texts) as partitions:
+                return self._transform_lazily(partitions)
+        return self.fitted.transform(inputs.loaded(texts), self.dtype, self.threads)
+
+    def transform_batches(self, texts: Any, batch_size: int = 10_000) -> Iterator["csr_matrix"]:
+        """The rows of `transform`, so many at a time. Texts are read only as they are needed."""
+        transform = partial(self.fitted.transform, dtype=self.dtype, threads=self.threads)
+        return map(transform, inputs.in_batches(texts, whole_number("batch_size", batch_size)))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The term of each column."""
@@ -96,7 +143,7 @@ class Vectorizer(Estimator):
     @property
     def fitted(self) -> Model:
         if self._model is None:
-            raise NotFittedError("This Vectorizer is not fitted yet. Call fit(texts) first.")
+            self._model, _ = self._resumed().model()
         return self._model
 
     @property
@@ -120,8 +167,7 @@ class Vectorizer(Estimator):
             "dtype": np.dtype(self.dtype).name,
             "fixed_vocabulary": self.vocabulary is not None,
         }
-        whole = self._seen is not None and len(self._seen.terms) <= len(self.idf_)
-        metadata["resumable"] = whole
+        metadata["resumable"] = self._learned is not None and self._learned.is_all_in(self.fitted)
         arrayfile.write(path, model_file.KIND, model_file.VERSION, metadata, arrays)
 
     @classmethod
@@ -136,7 +182,8 @@ class Vectorizer(Estimator):
             if options["fixed_vocabulary"]:
                 vectorizer.vocabulary = statistics.terms.tolist()
             if file.metadata["resumable"]:
-                vectorizer._seen = statistics
+                is_fixed, pruning = options["fixed_vocabulary"], vectorizer._pruning
+                vectorizer._learned = Learned.from_model(vectorizer.fitted, is_fixed, pruning)
         except (KeyError, TypeError):
             raise file.damaged("its options are malformed") from None
         return vectorizer
@@ -152,7 +199,7 @@ class Vectorizer(Estimator):
         return vectorizer
 
     def __sklearn_is_fitted__(self) -> bool:
-        return self._model is not None
+        return self._model is not None or self._learned is not None
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
@@ -170,37 +217,55 @@ class Vectorizer(Estimator):
         vectorizer._model = model
         return vectorizer
 
-    def _settle(self, texts: Texts) -> tuple[Analyzer | SklearnAnalyzer, Strings | None]:
-        """Checks the options before any counting. Returns the analyzer and any fixed terms."""
-        Scheme.of(self.scheme)
+    @property
+    def _pruning(self) -> Pruning:
+        return self.min_df, self.max_df, self.max_features
+
+    def _start(self, source: Source) -> Learned:
+        """Checks the options before any counting, and settles the analyzer and any fixed terms."""
+        scheme = Scheme.of(self.scheme)
         if self.dtype not in (np.float64, np.float32, "float64", "float32", float):
             raise TermweightError(f"dtype must be float64 or float32, not {self.dtype!r}.")
-        if not len(texts):
-            raise TermweightError("There are no documents to fit on. Give at least one text.")
         entries = None if self.vocabulary is None else listed_terms(self.vocabulary)
         if isinstance(self.analyzer, SklearnAnalyzer):
-            return self.analyzer, None if entries is None else Strings.of(entries)
+            fixed = None if entries is None else Strings.of(entries)
+            return Learned(self.analyzer, fixed, scheme, self._pruning)
         given = Analyzer.of(self.analyzer)
-        analyzer = given.settle("features", texts.head(LANGUAGE_DOCUMENTS))
+        analyzer = given.settle_with("features", source.language)
         if entries is None:
-            return analyzer, None
+            return Learned(analyzer, None, scheme, self._pruning)
         analyzer = widened_for(entries, given, analyzer)
-        return analyzer, analysed_terms(entries, analyzer)
+        return Learned(analyzer, analysed_terms(entries, analyzer), scheme, self._pruning)
 
-    def _learn(
-        self, analyzer: Analyzer | SklearnAnalyzer, fixed: Strings | None, seen: Statistics
-    ) -> tuple[Model, NDArray[np.integer] | None]:
-        """Makes the model. Also returns its columns among those seen, unless it has them all."""
-        columns: NDArray[np.integer] | None
-        if fixed is None:
-            columns = seen.selection(self.min_df, self.max_df, self.max_features)
-            columns = columns if len(columns) < len(seen.terms) else None
-            kept = seen if columns is None else seen.take(columns)
-        else:
-            columns = seen.terms.find(fixed)
-            seen = kept = seen.of_terms(fixed)
-        self._model, self._seen = Model.of(analyzer, Scheme.of(self.scheme), kept), seen
-        return self._model, columns
+    def _fit(self, source: Source) -> None:
+        check_pruning(self._pruning)
+        learned = self._start(source)
+        self._finish(learned, source.gather(learned.analyzer))
+
+    def _finish(self, learned: Learned, seen: Statistics) -> NDArray[np.integer] | None:
+        """Makes the model. Returns its columns among those seen, unless it has them all."""
+        if not seen.documents:
+            raise TermweightError("There are no documents to fit on. Give at least one text.")
+        learned = learned.plus(seen)
+        (self._model, columns), self._learned = learned.model(), learned
+        return columns if learned.fixed is None else seen.terms.find(learned.fixed)
+
+    def _resumed(self) -> Learned:
+        if self._learned is not None:
+            return self._learned
+        if self._model is None:
+            raise NotFittedError("This Vectorizer is not fitted yet. Call fit(texts) first.")
+        lost = "was saved without the terms that pruning dropped"
+        if not self._model.statistics.documents:
+            lost = "came from scikit-learn, which keeps no document frequencies"
+        raise TermweightError(
+            f"This model cannot resume or merge: it {lost}. Fit again on all the texts. To resume "
+            "later, save a model with no min_df, max_df or max_features, and set them at the end."
+        )
+
+    def _transform_lazily(self, partitions: "Partitions") -> Any:
+        transform = partial(self.fitted.transform, dtype=self.dtype, threads=1)
+        return partitions.transformed(transform, len(self.idf_), self.dtype)
 
 
 def _plain(number: Any) -> Any:

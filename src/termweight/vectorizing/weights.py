@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,8 @@ from termweight.errors import TermweightError
 from termweight.ids import Ids
 from termweight.output.formats import MATRIX_FORMATS, named_format
 from termweight.output.table import Table
+from termweight.scaling.lanes import Analysis
+from termweight.scaling.sources import InMemory
 from termweight.vectorizing.ordering import term_order
 from termweight.vectorizing.vectorizer import Vectorizer
 from termweight.weighting.scheme import Scheme
@@ -130,22 +132,29 @@ def weigh(
     model: Vectorizer | None,
 ) -> Weights:
     if model is None:
-        recipe = collection.analyzer_for("weights").recipe
+        analyzer: Analysis = collection.analyzer_for("weights")
         counts = collection.counts("weights").select(*pruning)
         weigher = Weigher.of(scheme or "textbook", counts.statistics)
     else:
-        if pruning != (1, 1.0, None) or collection.analyzer not in (Analyzer(), model.analyzer):
-            raise TermweightError(
-                "A model brings its own analyzer and terms. Leave out the other analysis and "
-                "pruning options, or fit a new model with them."
-            )
-        recipe, weigher = model.analyzer_.recipe, model.fitted.weigher_for(scheme)
+        check_model_is_alone(model, collection.analyzer, pruning)
+        analyzer, weigher = model.analyzer_, model.fitted.weigher_for(scheme)
         counts = model.fitted.counter.count(collection.texts, collection.threads)
     if order != "alpha":
-        columns = term_order(order, counts.statistics, collection.texts, recipe, collection.threads)
+        source = InMemory(collection.texts, collection.threads)
+        columns = term_order(order, counts.statistics, partial(source.first_seen, analyzer))
         matrix = counts.to_csr()[:, columns].sorted_indices()
         indices = matrix.indices.astype(np.int32, copy=False)
         counts = Counts(counts.indptr, indices, matrix.data, counts.terms.take(columns))
         idf = weigher.idf[columns]
         weigher = Weigher(weigher.scheme, idf, weigher.mean_length, weigher.mean_distinct)
     return Weights(counts, weigher, collection.ids)
+
+
+def check_model_is_alone(
+    model: Vectorizer, analyzer: Analyzer, pruning: tuple[Any, Any, Any]
+) -> None:
+    if pruning != (1, 1.0, None) or analyzer not in (Analyzer(), model.analyzer):
+        raise TermweightError(
+            "A model brings its own analyzer and terms. Leave out the other analysis and "
+            "pruning options, or fit a new model with them."
+        )

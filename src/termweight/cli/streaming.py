@@ -1,0 +1,29 @@
+"""What the commands that stream share: the option --cluster, and their input as Files."""
+
+from __future__ import annotations
+
+import logging
+from typing import TYPE_CHECKING
+
+import click
+
+from termweight.cli.reader import Reader
+
+if TYPE_CHECKING:
+    from termweight.files import Files
+
+cluster_option = click.option(
+    "--cluster",
+    metavar="local|ADDRESS",
+    help="Run on Dask: a worker for each core here, or the scheduler at tcp://HOST:PORT.",
+)
+
+
+def files(
+    reader: Reader, inputs: tuple[str, ...], cluster: str | None, threads: int | None
+) -> Files:
+    from termweight.files import Files
+
+    if cluster is not None:
+        logging.disable()  # Dask logs tracebacks of failures that the command puts in one line.
+    return Files(reader.stream(inputs), cluster=cluster, threads=threads)

@@ -1,0 +1,1 @@
+"""Corpora larger than memory or than one machine: the same engine, fed a batch at a time."""

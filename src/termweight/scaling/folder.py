@@ -1,0 +1,88 @@
+"""A folder of Parquet parts that is marked complete only when it is.
+
+A run writes into a hidden folder of its own, so an earlier result stays whole until the new one is
+ready, and a straggler of a failed run cannot write into a later one.
+"""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from termweight.errors import TermweightError
+from termweight.output.table import Table
+from termweight.storage.atomic import replacing, sync_folder
+
+VOCABULARY, MARKER = "_vocabulary.parquet", "_SUCCESS"
+_PART = re.compile(r"part-\d+\.parquet")
+_STAGING = ".termweight-run-"
+
+
+class PartFolder:
+    """A context in which parts are written to `staging`. Nothing shows until `complete`."""
+
+    def __init__(self, path: str | os.PathLike[str], inputs: Iterable[str]) -> None:
+        self._shown = os.fspath(path)
+        self._path = Path(path).resolve()
+        self._is_new = not self._path.exists()
+        self.staging = self._path / f"{_STAGING}{os.urandom(6).hex()}"
+        if not self._is_new:
+            self._check_is_ours(inputs)
+
+    def __enter__(self) -> Self:
+        for abandoned in self._path.glob(f"{_STAGING}*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        try:
+            self.staging.mkdir(parents=True)
+        except OSError as error:
+            raise self._refusal(f"{error.strerror}. Choose a folder that you can write") from None
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        shutil.rmtree(self.staging, ignore_errors=True)
+        if self._is_new:
+            with suppress(OSError):  # It goes only if nothing came of the run.
+                self._path.rmdir()
+
+    def complete(self, parts: list[Path], vocabulary: Table, record: dict[str, Any]) -> None:
+        """Puts `parts`, in this order, in place of any earlier ones. `record` is the marker."""
+        if not self.staging.is_dir() or not all(part.is_file() for part in parts):
+            raise self._refusal("parts of it have gone. Let only one run write there at a time")
+        vocabulary.save(self.staging / VOCABULARY)
+        (self._path / MARKER).unlink(missing_ok=True)
+        sync_folder(self._path)
+        for old in self._entries():
+            if _PART.fullmatch(old.name):
+                old.unlink()
+        # The vocabulary goes first: it is how the next run knows that the parts are termweight's.
+        (self.staging / VOCABULARY).replace(self._path / VOCABULARY)
+        digits = max(len(str(len(parts))), 5)
+        for number, part in enumerate(parts):
+            part.replace(self._path / f"part-{number:0{digits}}.parquet")
+        sync_folder(self._path)
+        with replacing(self._path / MARKER) as marker:
+            marker.write_text(json.dumps(record | {"parts": len(parts)}) + "\n", "utf-8")
+
+    def _entries(self) -> list[Path]:
+        return sorted(entry for entry in self._path.iterdir() if not entry.name.startswith("."))
+
+    def _check_is_ours(self, inputs: Iterable[str]) -> None:
+        if not self._path.is_dir():
+            raise self._refusal("it is a file. Name a folder")
+        entries, written_before = self._entries(), (self._path / VOCABULARY).exists()
+        for entry in entries:
+            fits = entry.name in (VOCABULARY, MARKER) or _PART.fullmatch(entry.name)
+            if not (written_before and fits):
+                raise self._refusal(
+                    f"it holds {entry.name}, which termweight did not write. Name a new or empty "
+                    "folder"
+                )
+        if entries and any(Path(path).resolve().parent == self._path for path in inputs):
+            raise self._refusal("it is part of the input. Write outside any folder that is read")
+
+    def _refusal(self, problem: str) -> TermweightError:
+        return TermweightError(f"Cannot write parts to {self._shown}: {problem}.")

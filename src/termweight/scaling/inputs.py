@@ -1,0 +1,107 @@
+"""Tells apart the kinds of input that Vectorizer takes: files, iterators and Dask collections."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
+
+from termweight.engine.strings import Strings
+from termweight.engine.texts import ListTexts, Texts, as_texts
+from termweight.errors import TermweightError
+from termweight.scaling.fileset import FileSet
+from termweight.scaling.sources import InMemory, Iterated, Source, as_chunks
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from termweight.scaling.partitions import Partitions
+
+_SIGNS_OF_AN_ARRAY_OR_TABLE = ("__array__", "columns", "column_names")
+
+
+def is_partitioned(texts: Any) -> bool:
+    """Whether it is a Dask collection."""
+    return hasattr(texts, "to_delayed")
+
+
+def partitions(texts: Any) -> AbstractContextManager["Partitions"]:
+    from termweight.scaling.partitions import Partitions
+
+    return Partitions(texts).opened()
+
+
+def opened(texts: Any, threads: int | None) -> AbstractContextManager[Source]:
+    if is_partitioned(texts):
+        return partitions(texts)
+    texts = _recognised(texts)
+    if isinstance(texts, FileSet):
+        return texts.opened(threads)
+    kind = Iterated if isinstance(texts, Iterator) else InMemory
+    return nullcontext(kind(texts, threads))
+
+
+def loaded(texts: Any) -> Texts:
+    """All the texts, in memory."""
+    if type(texts) is list and texts and type(texts[0]) is str:
+        return ListTexts(texts)
+    texts = _recognised(texts)
+    if isinstance(texts, FileSet):
+        import pyarrow as pa
+
+        texts = pa.chunked_array(list(texts.chunks()))
+    return as_texts(texts)
+
+
+def in_batches(texts: Any, rows: int) -> Iterator[Texts]:
+    """The texts in order, `rows` at a time."""
+    if is_partitioned(texts):
+        raise TermweightError("A Dask collection is in batches already. Use transform(texts).")
+    texts = _recognised(texts)
+    if isinstance(texts, FileSet):
+        return _recut(texts.chunks(), rows)
+    if isinstance(texts, Iterator):
+        return as_chunks(iter(lambda: list(islice(texts, rows)), []))
+    whole = as_texts(texts)
+    if isinstance(whole, ListTexts):
+        starts = range(0, len(whole), rows)
+        return (whole.take(range(start, min(start + rows, len(whole)))) for start in starts)
+    return _recut(whole.to_arrow().chunks, rows)
+
+
+def _recognised(texts: Any) -> Any:
+    """Paths become a FileSet, and any iterable that may not be in memory becomes an iterator."""
+    if isinstance(texts, os.PathLike):
+        return FileSet(texts)
+    if isinstance(texts, list | tuple):
+        first = list(texts[:1])
+    elif _may_be_lazy(texts):
+        rest = iter(texts)
+        first = list(islice(rest, 1))
+        texts = chain(first, rest)
+    else:
+        return texts
+    return FileSet(list(texts)) if first and isinstance(first[0], os.PathLike) else texts
+
+
+def _may_be_lazy(texts: Any) -> bool:
+    return (
+        isinstance(texts, Iterable)
+        and not isinstance(texts, Sequence | Mapping | Texts | Strings)
+        and not any(hasattr(texts, sign) for sign in _SIGNS_OF_AN_ARRAY_OR_TABLE)
+    )
+
+
+def _recut(chunks: Iterable["pa.Array"], rows: int) -> Iterator[Texts]:
+    import pyarrow as pa
+
+    held: list[pa.Array] = []
+    room = rows
+    for chunk in chunks:
+        while len(chunk) >= room:
+            yield as_texts(pa.chunked_array([*held, chunk[:room]]))
+            chunk, held, room = chunk[room:], [], rows
+        held.append(chunk)
+        room -= len(chunk)
+    if room < rows:
+        yield as_texts(pa.chunked_array(held))

@@ -1,0 +1,84 @@
+"""The weights of files, in two passes: one for the statistics, and one that writes the parts."""
+
+import os
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from termweight.analysis.analyzer import Analyzer
+from termweight.output.table import Table
+from termweight.scaling import layouts
+from termweight.scaling.fileset import FileSet
+from termweight.scaling.folder import PartFolder
+from termweight.scaling.parts import write_parts
+from termweight.scaling.scan import Scan
+from termweight.vectorizing.learned import Pruning, check_pruning
+from termweight.vectorizing.model import Model
+from termweight.vectorizing.ordering import check_order, term_order
+from termweight.vectorizing.vectorizer import Vectorizer
+from termweight.vectorizing.weights import check_model_is_alone
+from termweight.weighting.scheme import Scheme
+
+
+def write_weights(
+    files: FileSet,
+    path: str | os.PathLike[str],
+    analyzer: Analyzer,
+    scheme: Scheme | str | None,
+    order: str,
+    pruning: Pruning,
+    given: Vectorizer | None,
+    wide: bool,
+) -> Model:
+    check_order(order)
+    if given is None:
+        check_pruning(pruning)
+        chosen = Scheme.of(scheme or "textbook")
+    else:
+        check_model_is_alone(given, analyzer, pruning)
+        weigher = given.fitted.weigher_for(scheme)
+        model = replace(given.fitted, scheme=weigher.scheme, idf=weigher.idf)
+    with PartFolder(path, files.stream.files) as folder, files.scanned() as scan:
+        if given is None:
+            model = _fitted(scan, analyzer, chosen, pruning)
+        if order != "alpha":
+            model = _reordered(model, order, scan, is_of_the_scan=given is None)
+        terms, layout = model.statistics.terms, layouts.WIDE if wide else layouts.LONG
+        parts = write_parts(scan, model.analyzer, terms, model.weigher, layout, folder.staging)
+        record = {
+            "documents": files.stream.report.documents,
+            "terms": len(terms),
+            "analyzer": model.analyzer.describe(),
+            "scheme": str(model.scheme),
+        }
+        folder.complete(parts, _vocabulary(model), record)
+    return model
+
+
+def _fitted(scan: Scan, analyzer: Analyzer, scheme: Scheme, pruning: Pruning) -> Model:
+    settled = analyzer.settle_with("weights", scan.language)
+    seen = scan.gather(settled)
+    return Model.of(settled, scheme, seen.take(seen.selection(*pruning)))
+
+
+def _reordered(model: Model, order: str, scan: Scan, is_of_the_scan: bool) -> Model:
+    """The order is that of the input, also for a model that was fitted on something else."""
+    counted = model.statistics
+    if order == "count" and not is_of_the_scan:
+        counted = scan.gather(model.analyzer).of_terms(counted.terms)
+    columns = term_order(order, counted, partial(scan.first_seen, model.analyzer))
+    return replace(model, statistics=model.statistics.take(columns), idf=model.idf[columns])
+
+
+def _vocabulary(model: Model) -> Table:
+    statistics = model.statistics
+    return Table(
+        {
+            "column": np.arange(len(statistics.terms), dtype=np.int32),
+            "term": statistics.terms,
+            "count": statistics.totals,
+            "df": statistics.df,
+            "idf": model.idf,
+        }
+    )
