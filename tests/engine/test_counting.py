@@ -53,6 +53,18 @@ def test_sorting_and_merging_follow_code_points(count):
     assert [union.take(place) for place in places] == packed
 
 
+def test_long_text_is_encoded_as_python_does():
+    texts = [
+        "".join(map(chr, range(1, 0x110000, 7))),
+        "plain " * 99,
+        "",
+        "\x7f\x80\u07ff\u0800\uffff",
+    ]
+    data, bounds = Spans.of(texts)
+    found = [data[start:end].tobytes() for start, end in bounds.reshape(-1, 2)]
+    assert found == [text.encode("utf-8", "surrogatepass") for text in texts]
+
+
 @pytest.mark.parametrize("options", [{}, {"ngrams": (1, 3)}, {"char_ngrams": (2, 4)}])
 def test_results_do_not_depend_on_threads_or_batches(options, monkeypatch):
     texts = random_texts(random.Random(1), 300, longest=400)

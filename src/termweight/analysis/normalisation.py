@@ -41,6 +41,11 @@ def normalise(text: str, keep_case: bool = False, fold_accents: bool = False) ->
     return unicodedata.normalize("NFC", text)
 
 
+def recompose(text: str) -> str:
+    """Equals `normalise`, accents kept, for text whose characters are each normalised already."""
+    return unicodedata.normalize("NFC", text.replace("i\u0307", "i"))
+
+
 def lower_turkish(word: str) -> str:
     """Only what is special in Turkish: the small letter of I has no dot."""
     return unicodedata.normalize("NFC", word).replace("I", "ı")

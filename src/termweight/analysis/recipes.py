@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from termweight.analysis import languages, steps
-from termweight.analysis.normalisation import lower_turkish, normalise, word_folding
+from termweight.analysis.normalisation import lower_turkish, normalise, recompose, word_folding
 from termweight.engine.counting import gather
 from termweight.engine.recipe import Recipe, Step, padded_gram_step
 
@@ -55,11 +55,12 @@ def whole_word_recipe(analyzer: "Analyzer") -> Recipe:
     )
     folding = word_folding(bool(analyzer.keep_case) or by_word, fold_accents and not by_word)
     elision = [steps.eliding(language)] if language in languages.ELIDED else []
-    normalising = (steps.normalising if by_word else steps.composing)(normalise_word)
+    normalising = steps.normalising(normalise_word)
+    finishing = steps.composing(normalise_word if fold_accents or analyzer.keep_case else recompose)
     return Recipe(
         folding,
-        steps=(*elision, normalising, steps.cutting()),
-        token_steps=(steps.normalising(normalise_word),),
+        steps=(*elision, normalising if by_word else finishing, steps.cutting()),
+        token_steps=(normalising,),
     )
 
 

@@ -101,8 +101,7 @@ def lemmatizing(
         def as_spelled(word: str) -> str:
             """Undoes case folding's σ for ς and ss for ß, which the dictionaries do not share."""
             spelled = word[:-1] + "ς" if word.endswith("σ") else word.replace("ss", "ß")
-            unknown = spelled != word and not simplemma.is_known(word, name)
-            return spelled if unknown and simplemma.is_known(spelled, name) else word
+            return spelled if spelled != word and simplemma.is_known(spelled, name) else word
 
         return [normalise(simplemma.lemmatize(as_spelled(word), name)) for word in words]
 

@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight.errors import TermweightError
+from termweight.kernels.encoding import CHUNK, encode_utf8
 from termweight.kernels.strings import TEXT_PADDING, split_at_zeros
 
 MOST_BYTES = 2**32 - 1024  # Bounds are 32-bit.
-_ZEROS = "\0" * TEXT_PADDING
+# Shorter text is not worth a kernel, and longer text not four bytes for each character.
+_KERNEL_ENCODES = range(1 << 12, 1 << 22)
 
 
 class Spans(NamedTuple):
@@ -24,12 +26,12 @@ class Spans(NamedTuple):
     def of(cls, strings: Sequence[str]) -> "Spans":
         """Packs strings, with TEXT_PADDING bytes to spare. Raises TypeError if one is no string."""
         # One join and one encode cost far less than a call for each string.
-        data = np.frombuffer(encode("\0".join([*strings, _ZEROS])), np.uint8)
+        data, size = _padded_utf8("\0".join(strings))
         check_size(len(data))
         if len(strings) <= 1:
-            bounds = [0, len(data) - TEXT_PADDING - 1] if strings else []
+            bounds = [0, size] if strings else []
             return cls(data, np.array(bounds, np.uint32))
-        found = split_at_zeros(data, len(data) - TEXT_PADDING - 1, len(strings))
+        found = split_at_zeros(data, size, len(strings))
         if len(found):
             return cls(data, found)
         sizes = np.array([len(encode(string)) for string in strings])
@@ -63,6 +65,16 @@ class Groups(NamedTuple):
 def encode(text: str) -> bytes:
     # Lone surrogates go through, for the character table to deal with.
     return text.encode("utf-8", "surrogatepass")
+
+
+def _padded_utf8(text: str) -> tuple[NDArray[np.uint8], int]:
+    """The bytes with at least TEXT_PADDING zeros after them, and their number without those."""
+    padding = TEXT_PADDING + -(len(text) + TEXT_PADDING) % CHUNK
+    if text.isascii() or len(text) not in _KERNEL_ENCODES:
+        data = np.frombuffer(encode(text) + bytes(padding), np.uint8)
+    else:
+        data = encode_utf8(np.array([text], f"U{len(text) + padding}").view(np.uint32))
+    return data, len(data) - padding
 
 
 def decode(data: NDArray[np.uint8]) -> str:

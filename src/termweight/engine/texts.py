@@ -4,6 +4,7 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import length_hint
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,8 +18,8 @@ from termweight.errors import TermweightError
 if TYPE_CHECKING:
     import pyarrow as pa
 
-# About what the processor's second-level cache can work on.
-BATCH_BYTES = 1 << 18
+# Smaller batches wait for the GIL more often, and larger ones outgrow the processor's cache.
+BATCH_BYTES = 1 << 19
 BATCH_DOCUMENTS = 1 << 14
 
 Tokenizer = Callable[[Any], Sequence[str]]
@@ -105,11 +106,8 @@ class ListTexts(Texts):
         start, rows = 0, 1024
         while start < len(self._items):
             items = self._items[start : start + rows]
-            try:
-                size = sum(map(len, items))
-            except TypeError:
-                size = sum(len(item) for item in items if hasattr(item, "__len__"))
-            if size <= 2 * BATCH_BYTES or len(items) == 1:
+            size = _estimated_size(items)
+            if size <= BATCH_BYTES * 3 // 2 or len(items) == 1:
                 check_document_size(size, row := self._first_row + start)
                 yield self if len(items) == len(self._items) else self._part(items, row)
                 start += len(items)
@@ -146,6 +144,15 @@ class TokenTexts(ListTexts):
             f"Document {self._first_row + row} is of type {type(item).__name__}, but the first is "
             "a list of tokens. Give all documents as strings, or all as lists of strings."
         )
+
+
+def _estimated_size(items: Sequence[Any]) -> int:
+    # Measuring every one of many short texts would take a tenth of the time of counting them.
+    step = 7 if len(items) > 2048 else 1
+    try:
+        return step * sum(map(len, items[::step]))
+    except TypeError:
+        return sum(map(length_hint, items))
 
 
 def token_groups(documents: list[Any]) -> Groups:
