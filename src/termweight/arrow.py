@@ -17,10 +17,15 @@ TEXT = pa.large_string()
 
 def from_strings(strings: Sequence[str]) -> pa.Array:
     """A large_string array. A lone surrogate, which UTF-8 cannot hold, becomes `?`."""
-    encoded = [string.encode("utf-8", "replace") for string in strings]
+    encoded: Sequence[str] | list[bytes]
+    if all(map(str.isascii, strings)):  # Their lengths in bytes are known without encoding each.
+        encoded, data = strings, "".join(strings).encode()
+    else:
+        encoded = parts = [string.encode("utf-8", "replace") for string in strings]
+        data = b"".join(parts)
     offsets = np.zeros(len(encoded) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=offsets[1:])
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
     return pa.Array.from_buffers(TEXT, len(encoded), buffers)
 
 

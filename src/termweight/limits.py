@@ -9,12 +9,14 @@ WHOLE_FILE_BYTES = 1 << 30
 # Text packs 3 to 5 times, and repetitive logs 50 times. Deflate can reach about 1,030.
 EXPANSION_RATIO = 500
 EXPANSION_FREE_BYTES = 128 << 20
+# Parquet stores a repeated value once, so it may expand further. It is free up to WHOLE_FILE_BYTES.
+PARQUET_EXPANSION_RATIO = 10_000
 
 # Objects and lists within each other in JSON.
 JSON_DEPTH = 100
 
-# The distinct fields of JSON rows. It is also the most columns that a spreadsheet has.
-COLUMNS = 16_384
+# Containers such as <div> within each other in HTML. Browsers stop nesting at 512.
+HTML_DEPTH = 5_000
 
 # Documents times terms in the wide table of weights.
 WIDE_CELLS = 50_000_000

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 
 import pyarrow as pa
@@ -14,9 +14,10 @@ from termweight.output.table import Table
 from termweight.output.terminal import table_lines
 
 Chunks = Iterator[bytes | memoryview]
+Formatter = Callable[[pa.Array], pa.Array]
 
 _CELLS_AT_ONCE = 400_000
-_FEWEST_ROWS_AT_ONCE = 2000
+_FEWEST_ROWS_AT_ONCE = 500
 _LINES_AT_ONCE = 1000
 # A spreadsheet runs such a cell as a formula, unless an apostrophe comes first.
 _FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
@@ -26,7 +27,7 @@ def csv_chunks(table: Table, delimiter: str = ",") -> Chunks:
     names = _csv_cells(arrow.from_strings(table.columns), delimiter)
     yield f"{delimiter.join(names.to_pylist())}\n".encode()
     for columns in _parts(table):
-        cells = [_by_distinct(column, lambda c: _csv_cells(c, delimiter)) for column in columns]
+        cells = _formatted(columns, lambda column: _csv_cells(column, delimiter))
         rows = pc.binary_join_element_wise(*cells, literal(delimiter), null_handling="replace")
         yield arrow.text_bytes(_concatenated(rows, "\n"))
 
@@ -58,7 +59,16 @@ def _parts(table: Table) -> Iterator[list[pa.Array]]:
             yield [arrow.contiguous(column) for column in part.to_arrow().columns]
 
 
-def _by_distinct(column: pa.Array, format_cells: Callable[[pa.Array], pa.Array]) -> pa.Array:
+def _formatted(columns: list[pa.Array], format_cells: Formatter) -> list[pa.Array]:
+    """Neighbours of one type are formatted together, as a wide table has thousands of them."""
+    cells, rows = [], len(columns[0])
+    for _, alike in groupby(columns, lambda column: column.type):
+        joined = _by_distinct(pa.concat_arrays(list(alike)), format_cells)
+        cells += [joined[start : start + rows] for start in range(0, len(joined), rows)]
+    return cells
+
+
+def _by_distinct(column: pa.Array, format_cells: Formatter) -> pa.Array:
     """Terms, ids and weights repeat a great deal, and a look-up is cheaper than formatting."""
     if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
         return format_cells(column)
@@ -84,9 +94,9 @@ def _csv_cells(column: pa.Array, delimiter: str) -> pa.Array:
 
 def _json_objects(names: list[str], columns: list[pa.Array], start: str, end: str) -> pa.Array:
     pieces: list[pa.Array | str] = []
-    for name, column in zip(names, columns, strict=True):
+    for name, column in zip(names, _formatted(columns, _json_cells), strict=True):
         pieces.append(f"{',' if pieces else start}{_json(name)}:")
-        pieces.append(_by_distinct(column, _json_cells).fill_null(literal("null")))
+        pieces.append(column.fill_null(literal("null")) if column.null_count else column)
     return _concatenated(*pieces, end)
 
 
@@ -115,7 +125,7 @@ def _with_point(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.match_substring(cells, "e"), cells, _concatenated(cells, ".0"))
 
 
-def _where(cells: pa.Array, pattern: str, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
+def _where(cells: pa.Array, pattern: str, change: Formatter) -> pa.Array:
     matches = pc.match_substring_regex(cells, pattern)
     return pc.if_else(matches, change(cells), cells) if pc.any(matches).as_py() else cells
 

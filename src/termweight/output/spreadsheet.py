@@ -8,13 +8,13 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
-from termweight import limits
 from termweight.errors import TermweightError
 from termweight.output.table import Table
 from termweight.output.terminal import cell_text
 
 # Excel's own limits.
 _MOST_ROWS = 1_048_576
+_MOST_COLUMNS = 16_384
 _LONGEST_CELL = 32_767
 _LARGEST_EXACT_INTEGER = 10**15
 
@@ -23,10 +23,10 @@ _WIDEST_COLUMN = 60
 
 
 def write_workbook(table: Table, path: Path) -> None:
-    if len(table) >= _MOST_ROWS or len(table.columns) > limits.COLUMNS:
+    if len(table) >= _MOST_ROWS or len(table.columns) > _MOST_COLUMNS:
         raise _does_not_fit(
             f"{len(table):,} rows of {len(table.columns):,} columns",
-            f"{_MOST_ROWS - 1:,} rows of {limits.COLUMNS:,}",
+            f"{_MOST_ROWS - 1:,} rows of {_MOST_COLUMNS:,}",
         )
     try:
         with Workbook(path, {"constant_memory": True, "use_zip64": True}) as workbook:

@@ -19,7 +19,8 @@ class Batch:
     Attributes:
         texts: large_string, valid UTF-8, with no nulls.
         ids: The same.
-        cells: The other columns, as the file had them.
+        cells: The columns, as the file had them.
+        used: Those of them that the texts and ids were taken from.
         table: The file, if the ids are from one of its columns and so might repeat.
         rows: The row of that file that each document came from, counted from 1.
     """
@@ -27,6 +28,7 @@ class Batch:
     texts: pa.Array
     ids: pa.Array
     cells: Block
+    used: tuple[str, ...] = ()
     table: Source | None = None
     rows: NDArray[np.int64] | None = None
 

@@ -21,6 +21,10 @@ class Choice:
     id: str | None
 
     @property
+    def names(self) -> list[str]:
+        return self.text if self.id is None else [*self.text, self.id]
+
+    @property
     def notes(self) -> list[str]:
         ids = [f"ids from {self.id!r}"] if self.id else []
         return [f"text from {' + '.join(map(repr, self.text))}", *ids]

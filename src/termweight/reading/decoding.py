@@ -1,7 +1,6 @@
 """Bytes to text: whole for a small file, and in blocks of whole lines for a large one."""
 
 import codecs
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -17,7 +16,6 @@ from termweight.storage.decoding import SAMPLE_BYTES, detect_encoding
 
 HEAD_BYTES = SAMPLE_BYTES
 _SAMPLE_STEP = 4096
-_TWO_LINES = re.compile(rb"\S[ \t]*+[\r\n]\s*+\S")
 
 
 class NotTextError(TermweightError):
@@ -34,8 +32,10 @@ def _encoding_of(source: Source, sample: bytes) -> str:
 
 def whole_text(source: Source, encoding: str | None, report: Report, most: int) -> str:
     """All of a file that may be up to `most` bytes long."""
-    if source.size > HEAD_BYTES or source.compressed:
-        # A sample first: a film in a folder should not be read to its end.
+    # A sample first: a film in a folder is binary, and neither too large nor to be read to its end.
+    if source.size > most:
+        _encoding_of(source, next(unpacking.chunks(source, HEAD_BYTES)))
+    elif source.size > HEAD_BYTES or source.compressed:
         encoding = TextFile.open(source, encoding, report).encoding
     data = unpacking.whole(source, most)
     encoding = encoding or _encoding_of(source, data)
@@ -64,7 +64,8 @@ class TextFile:
         blocks, lines = [], 0
         for block in self.blocks(size):
             blocks.append(block)
-            lines += 2 if _TWO_LINES.search(block) else not block.isspace()
+            text = block.strip()
+            lines += bool(text) + (b"\n" in text or b"\r" in text)
             if lines >= 2:
                 break
         return b"".join(blocks)

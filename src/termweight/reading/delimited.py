@@ -6,6 +6,7 @@ unclosed quote swallow rows in silence, so any other block goes through the `csv
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -66,14 +67,18 @@ class DelimitedFile(RowFile):
 
     def _first_rows(self, options: ReadOptions) -> tuple[list[str], Layout]:
         """Looks further only if the first row is a long one, such as a whole book."""
-        size, seen = HEAD_BYTES, -1
+        head = self._file.head()
         while True:
-            head = self._file.head(size)
             lines = lines_of(head)
             layout = find_layout(lines, options)
-            if layout.has_data or len(head) == seen or size > limits.DOCUMENT_BYTES:
+            if layout.has_data or len(head) > limits.DOCUMENT_BYTES:
                 return lines, layout
-            size, seen = 8 * max(size, len(head)), len(head)
+            longer = self._file.head(8 * max(len(head), HEAD_BYTES))
+            if len(longer) == len(head):
+                return lines, layout
+            head = longer
+            if len(layout.header.names) > 1:
+                options = replace(options, delimiter=layout.dialect.delimiter)
 
     def _runs(self) -> Iterator[_Run]:
         """Cuts the file between rows. A line end is not enough, as it may be inside quotes."""

@@ -5,6 +5,8 @@ Paragraphs come out with a blank line between them.
 
 import io
 import logging
+import re
+from itertools import accumulate
 
 from termweight import limits
 from termweight.reading import unpacking
@@ -19,6 +21,7 @@ _BLOCK_TAGS = (
     "section,summary,table,title,tr,ul"
 )
 _SPACED_TAGS = "br,button,img,input,label,option,td,text,textarea,th"
+_CONTAINER_TAG = re.compile(r"<(/?)(?:div|[uod]l|blockquote|section|article|table|center)\b", re.I)
 _PARAGRAPH_MARK = "\u2029"
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -37,15 +40,21 @@ def extract_text(source: Source, encoding: str | None, report: Report) -> str:
         case "docx":
             return _docx_text(source)
         case "html":
-            return _html_text(whole_text(source, encoding, report, limits.DOCUMENT_BYTES))
+            return _html_text(source, whole_text(source, encoding, report, limits.DOCUMENT_BYTES))
     text = whole_text(source, encoding, report, limits.DOCUMENT_BYTES)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _html_text(html: str) -> str:
+def _html_text(source: Source, html: str) -> str:
     """As a browser sets it: `<b>T</b>ea` is one word, and two table cells are two."""
     from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
+    # The parser looks through all the open elements at each new one.
+    depths = accumulate(-1 if closes else 1 for closes in _CONTAINER_TAG.findall(html))
+    if max(depths, default=0) > limits.HTML_DEPTH:
+        raise source.error(
+            f"its elements nest over {limits.HTML_DEPTH:,} deep, which is the limit. Close them."
+        )
     page = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     page.strip_tags(_UNSEEN_TAGS)
     for tags, mark in ((_BLOCK_TAGS, _PARAGRAPH_MARK), (_SPACED_TAGS, " ")):

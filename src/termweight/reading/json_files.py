@@ -17,11 +17,11 @@ import pyarrow.json
 from termweight import arrow, limits
 from termweight.reading.ahead import map_ahead
 from termweight.reading.cells import Block, block_of, find_column, flattened
-from termweight.reading.choosing import choose_columns
+from termweight.reading.choosing import Choice, choose_columns
 from termweight.reading.decoding import TextFile, line_at, line_ends, whole_text
 from termweight.reading.header import SAMPLE_ROWS, filled
 from termweight.reading.options import ReadOptions
-from termweight.reading.records import Row, TooManyFieldsError, as_columns, as_row, values_in
+from termweight.reading.records import MANY_FIELDS, Row, as_columns, as_row, values_in
 from termweight.reading.report import Report
 from termweight.reading.rowfile import RowFile
 from termweight.reading.sources import Source
@@ -44,32 +44,31 @@ def open_json(source: Source, options: ReadOptions, report: Report) -> RowFile:
 class JsonFile(RowFile):
     def __init__(self, file: TextFile, options: ReadOptions, report: Report) -> None:
         text = whole_text(file.source, file.encoding, report, limits.WHOLE_FILE_BYTES)
-        self._source = file.source
-        with _clear_errors(file.source):
+        with _within_depth(file.source):
             try:
                 document = _DECODER.decode(text) if text.strip() else []
             except json.JSONDecodeError as error:
                 raise file.source.error(_broken(error), f"line {error.lineno:,}") from None
             self._rows = [as_row(value) for value in values_in(document, options.text_columns)]
-            sample = as_columns(self._rows[:_ROWS_AT_ONCE])
-        sample = {name: cells[:SAMPLE_ROWS] for name, cells in sample.items()}
+        columns = as_columns(self._rows, options.columns)
+        sample = {name: cells[:SAMPLE_ROWS] for name, cells in columns.items()}
         self.choice = choose_columns(file.source, sample, options)
 
     def blocks(self, span: range | None, threads: int) -> Iterator[Block]:
-        yield from _blocks_of(self._source, self._rows)
+        return _blocks_of(self._rows, self.choice)
 
 
 class JsonLinesFile(RowFile):
     def __init__(self, file: TextFile, options: ReadOptions) -> None:
         self._file = file
         values = [value for _, value in islice(self._values(file.head(), 0), SAMPLE_ROWS)]
-        with _clear_errors(file.source):
-            sample = as_columns([as_row(value) for value in values])
+        with _within_depth(file.source):
+            sample = as_columns([as_row(value) for value in values], options.columns)
             self._schema = _arrow_type(values)
         # A field that the user names may be absent from the first rows and still be there.
-        for name in [*options.text_columns, options.id]:
-            if name and find_column(name, sample) is None and self._mentions(name):
-                sample[name] = []
+        for name in options.columns:
+            if find_column(name, sample) is None and self._mentions(name):
+                sample[name] = [""]
         self.choice = choose_columns(file.source, sample, options)
 
     def blocks(self, span: range | None, threads: int) -> Iterator[Block]:
@@ -79,9 +78,9 @@ class JsonLinesFile(RowFile):
             if block:
                 yield block
             else:
-                with _clear_errors(self._file.source):
+                with _within_depth(self._file.source):
                     rows = [as_row(value) for _, value in self._values(data, before, span)]
-                yield from _blocks_of(self._file.source, rows)
+                yield from _blocks_of(rows, self.choice)
 
     def spans(self, size: int) -> list[range]:
         source = self._file.source
@@ -141,11 +140,9 @@ class JsonLinesFile(RowFile):
         return any(key in data for data in self._file.blocks())
 
 
-def _blocks_of(source: Source, rows: list[Row]) -> Iterator[Block]:
+def _blocks_of(rows: list[Row], choice: Choice) -> Iterator[Block]:
     for start in range(0, len(rows), _ROWS_AT_ONCE):
-        with _clear_errors(source):
-            columns = as_columns(rows[start : start + _ROWS_AT_ONCE])
-        if columns:
+        if columns := as_columns(rows[start : start + _ROWS_AT_ONCE], choice.names):
             yield block_of(columns)
 
 
@@ -157,6 +154,8 @@ def _arrow_type(values: list[Any]) -> pa.DataType:
         for value in filter(None, values):
             for key, item in value.items():
                 fields.setdefault(key.encode("utf-8", "replace").decode(), []).append(item)
+        if len(fields) > MANY_FIELDS:
+            return arrow.TEXT  # Arrow then refuses each block, and makes no column for each field.
         return pa.struct({key: _arrow_type(items) for key, items in fields.items()})
     if kinds == {list}:
         return pa.list_(_arrow_type([item for value in filter(None, values) for item in value]))
@@ -175,13 +174,8 @@ def _broken(error: Exception) -> str:
 
 
 @contextmanager
-def _clear_errors(source: Source) -> Iterator[None]:
+def _within_depth(source: Source) -> Iterator[None]:
     try:
         yield
     except RecursionError as error:
         raise source.error(_broken(error)) from None
-    except TooManyFieldsError:
-        raise source.error(
-            f"its rows have over {limits.COLUMNS:,} different fields, which is the limit. "
-            "Export only the fields that you need."
-        ) from None

@@ -57,6 +57,11 @@ class ReadOptions:
             return [str(self.text)]
         return [] if self.text is None else [str(name) for name in self.text]
 
+    @property
+    def columns(self) -> list[str]:
+        """Every column that is named."""
+        return [*self.text_columns, *([self.id] if self.id else [])]
+
 
 def _separates(delimiter: str) -> bool:
     return len(delimiter) == 1 and delimiter.isascii() and delimiter not in '"\r\n\0'

@@ -8,6 +8,7 @@ from itertools import pairwise
 import pyarrow as pa
 import pyarrow.parquet
 
+from termweight import limits
 from termweight.reading import unpacking
 from termweight.reading.cells import Block, column_text, flattened
 from termweight.reading.choosing import choose_columns
@@ -17,6 +18,7 @@ from termweight.reading.report import Report
 from termweight.reading.rowfile import RowFile
 from termweight.reading.sources import Source
 
+_FEW_ROWS = 30
 _MOST_ROWS_AT_ONCE = 1 << 16
 
 
@@ -34,10 +36,8 @@ class ParquetFile(RowFile):
             )
             fields = self._file.schema_arrow
             self._columns = [field.name for field in fields if not _is_vector(field.type)]
-            first = next(self._batches(SAMPLE_ROWS, None), None)
-            sample = {name: column_text(cells).to_pylist() for name, cells in (first or {}).items()}
-        self._row_bytes = sum(cells.nbytes for cells in (first or {}).values()) // SAMPLE_ROWS
-        self.choice = choose_columns(source, sample or {name: [] for name in fields.names}, options)
+            self._row_bytes, sample = self._sample()
+        self.choice = choose_columns(source, sample, options)
 
     def blocks(self, span: range | None, threads: int) -> Iterator[Block]:
         stored = sum(self._group_sizes()) // max(self._file.metadata.num_rows, 1)
@@ -54,12 +54,28 @@ class ParquetFile(RowFile):
             total += group_size
         return [range(*pair) for pair in pairwise([*edges, self._file.num_row_groups])]
 
+    def _sample(self) -> tuple[int, dict[str, list[str]]]:
+        """The mean bytes of the first rows, and their cells. Each may be a whole book."""
+        sample: dict[str, list[str]] = {}
+        rows = size = 0
+        for block in self._batches(_FEW_ROWS, None):
+            for name, cells in block.items():
+                sample.setdefault(name, []).extend(column_text(cells).to_pylist())
+                size += cells.nbytes
+            rows += _FEW_ROWS
+            if rows >= SAMPLE_ROWS or size >= unpacking.CHUNK_BYTES:
+                break
+        return size // max(rows, 1), sample
+
     def _group_sizes(self) -> list[int]:
         metadata = self._file.metadata
         return [metadata.row_group(n).total_byte_size for n in range(metadata.num_row_groups)]
 
     def _batches(self, rows: int, groups: range | None) -> Iterator[Block]:
+        room = max(limits.WHOLE_FILE_BYTES, limits.PARQUET_EXPANSION_RATIO * self._source.size)
         for batch in self._file.iter_batches(rows, groups, self._columns, use_threads=False):
+            if (room := room - batch.nbytes) < 0:
+                raise unpacking.expands_too_far(self._source, limits.PARQUET_EXPANSION_RATIO)
             batch.validate(full=True)  # Parquet does not check that its strings are UTF-8.
             yield flattened(pa.Table.from_batches([batch]))
 

@@ -12,7 +12,7 @@ from termweight import arrow
 from termweight.errors import TermweightError
 from termweight.reading import tables, unpacking
 from termweight.reading.batch import Batch
-from termweight.reading.cells import Block
+from termweight.reading.cells import Block, find_column
 from termweight.reading.decoding import NotTextError, TextFile
 from termweight.reading.extracting import extract_text
 from termweight.reading.options import ReadOptions
@@ -159,11 +159,12 @@ class Rows(_StreamedFile):
         for texts, cells in tables.texts_and_cells(table, self.span, self.threads):
             numbers = np.arange(first, first + len(texts))
             first += len(texts)
+            used = tuple(filter(None, (find_column(name, cells) for name in table.choice.names)))
             if table.choice.id is None:
-                batch = Batch(texts, tables.numbered(self._prefix(source), numbers), cells)
+                batch = Batch(texts, tables.numbered(self._prefix(source), numbers), cells, used)
             else:
                 ids = tables.own_ids(tables.column(cells, table.choice.id), source, numbers)
-                batch = Batch(texts, ids, cells, source, numbers)
+                batch = Batch(texts, ids, cells, used, source, numbers)
             yield _split_rows(batch, self.options.split) if self.options.split else batch
 
 
@@ -178,6 +179,7 @@ def _split_rows(batch: Batch, unit: str) -> Batch:
         tables.numbered(batch.ids.take(positions), numbers),
         # A dictionary, so that a long row is not copied for each of its sentences.
         {name: pa.DictionaryArray.from_arrays(positions, c) for name, c in batch.cells.items()},
+        batch.used,
         batch.table,
         None if batch.rows is None else batch.rows[owners],
     )

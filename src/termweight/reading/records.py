@@ -1,12 +1,17 @@
 """Parsed JSON values as rows. A nested object's fields become columns named `outer.inner`."""
 
+from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from termweight import limits
 from termweight.reading.cells import cell_text, folded
 
 Row = dict[str, str]
+
+MANY_FIELDS = 200
+_RARE = 0.05
 
 
 def as_row(value: Any) -> Row:
@@ -26,26 +31,28 @@ def _add_fields(row: Row, prefix: str, fields: dict[str, Any], depth: int) -> No
             row[prefix + key] = cell_text(value)
 
 
-def as_columns(rows: list[Row]) -> dict[str, list[str]]:
-    """Fields that differ only in case or spacing are one column, unless a row has both."""
+def as_columns(rows: list[Row], wanted: Iterable[str]) -> dict[str, list[str]]:
+    """Fields that differ only in case or spacing are one column, unless a row has both.
+
+    An object keyed by words or dates has no end of fields. So where there are very many, the rare
+    ones are left out unless they are `wanted`.
+    """
+    uses = Counter(chain.from_iterable(rows))
+    fewest = len(rows) * _RARE if len(uses) > MANY_FIELDS else 0
+    kept = {"text", "id", *map(folded, wanted)}
     columns: dict[str, list[str]] = {}
     spellings: dict[str, str] = {}
     homes: dict[str, str] = {}
     for position, row in enumerate(rows):
         for field, cell in row.items():
             if field not in homes:
+                if uses[field] < fewest and folded(field) not in kept:
+                    continue
                 usual = spellings.setdefault(folded(field), field)
                 homes[field] = field if usual in row else usual
-                if len(columns) >= limits.COLUMNS:
-                    raise TooManyFieldsError
-                if homes[field] not in columns:
-                    columns[homes[field]] = [""] * len(rows)
+                columns.setdefault(homes[field], [""] * len(rows))
             columns[homes[field]][position] = cell
     return columns
-
-
-class TooManyFieldsError(Exception):
-    """The rows have more distinct fields than a table may have columns."""
 
 
 def values_in(document: Any, text_fields: Iterable[str]) -> list[Any]:

@@ -23,7 +23,7 @@ def chunks(source: Source, size: int, start: int = 0) -> Iterator[bytes]:
             while chunk := stream.read(size):
                 total += len(chunk)
                 if source.compressed:
-                    _check_expansion(source, total)
+                    _check_expansion(source, file.tell(), total)
                 yield chunk
     except OSError as error:
         raise unreadable(source.shown, error) from error
@@ -46,21 +46,25 @@ def office_file(source: Source) -> io.BytesIO:
     file = io.BytesIO(whole(source))
     try:
         unpacked = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
-    except zipfile.BadZipFile:
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
         unpacked = 0  # An old .xls is no archive, and the format's reader reports a damaged one.
-    _check_expansion(source, unpacked)
+    _check_expansion(source, source.size, unpacked)
     if unpacked > limits.WHOLE_FILE_BYTES:
         raise _too_large(source, limits.WHOLE_FILE_BYTES)
     file.seek(0)
     return file
 
 
-def _check_expansion(source: Source, unpacked: int) -> None:
-    if unpacked > max(limits.EXPANSION_FREE_BYTES, limits.EXPANSION_RATIO * source.size):
-        raise source.error(
-            f"it unpacks to over {limits.EXPANSION_RATIO} times its size, which is the limit. "
-            "If you trust it, unpack it or save it as plain text first."
-        )
+def _check_expansion(source: Source, packed: int, unpacked: int) -> None:
+    if unpacked > max(limits.EXPANSION_FREE_BYTES, limits.EXPANSION_RATIO * packed):
+        raise expands_too_far(source, limits.EXPANSION_RATIO)
+
+
+def expands_too_far(source: Source, ratio: int) -> TermweightError:
+    return source.error(
+        f"it unpacks to over {ratio:,} times its size, which is the limit. "
+        "If you trust it, unpack it or save it as plain text first."
+    )
 
 
 def _too_large(source: Source, most: int) -> TermweightError:

@@ -15,13 +15,18 @@ from termweight.reading.report import Report
 from termweight.reading.rowfile import RowFile
 from termweight.reading.sources import Source
 
+_EMPTY_ROW: list[str] = []
+
 
 class _Sheet:
     def __init__(self, workbook: CalamineWorkbook, name: str, options: ReadOptions) -> None:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         self.name = name
-        self.first_row = (sheet.start or (0, 0))[0] + 1
-        self.rows: Rows = [list(map(cell_text, row)) for row in sheet.to_python()]
+        # One stray cell far down leaves a million empty rows above it.
+        self.rows: Rows = [
+            list(map(cell_text, row)) if row.count("") < len(row) else _EMPTY_ROW
+            for row in (sheet.iter_rows() if sheet.start else ())
+        ]
         self.header: Header = find_header(self.rows[:SAMPLE_ROWS], options)
 
 
@@ -32,7 +37,8 @@ class WorkbookFile(RowFile):
             self._sheet = sheet = _choose_sheet(source, workbook, options)
         except CalamineError as error:
             raise source.error(
-                f"it cannot be read as a workbook ({error}). Save it again, with no password."
+                f"it cannot be read as a workbook ({error}). "
+                "Save it again, with no password and no stray cells far from the table."
             ) from None
         first_rows = sheet.rows[:SAMPLE_ROWS]
         self.choice = choose_columns(source, sheet.header.sample(first_rows), options)
@@ -42,14 +48,14 @@ class WorkbookFile(RowFile):
 
     def blocks(self, span: range | None, threads: int) -> Iterator[Block]:
         header = self._sheet.header
-        rows = self._sheet.rows[header.data_start :]
+        rows = list(filter(None, self._sheet.rows[header.data_start :]))
         yield block_of({name: [row[n] for row in rows] for n, name in enumerate(header.names)})
 
     def place(self, number: int) -> str:
         sheet = self._sheet
         positions = range(sheet.header.data_start, len(sheet.rows))
         used = (position for position in positions if filled(sheet.rows[position]))
-        return f"row {sheet.first_row + next(islice(used, number - 1, None)):,}"
+        return f"row {next(islice(used, number - 1, None)) + 1:,}"
 
 
 def _choose_sheet(source: Source, workbook: CalamineWorkbook, options: ReadOptions) -> _Sheet:

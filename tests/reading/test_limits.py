@@ -1,0 +1,98 @@
+import gzip
+import json
+import random
+import subprocess
+import sys
+import zipfile
+
+import docx
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from termweight import TermweightError, limits
+from termweight.reading import read
+
+CAPPED = """
+import resource, sys
+from termweight import TermweightError
+from termweight.reading import read
+
+resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+for path in sys.argv[1:]:
+    try:
+        print(read(path, threads=1).summary)
+    except TermweightError as error:
+        print(error)
+"""
+
+
+def test_input_past_a_limit_is_refused_within_a_cap(write, tmp_path):
+    bomb = gzip.compress(b"a" * (16 << 20)) * 1000
+    with write("huge.md", "tea\n" * 100_000).open("r+b") as file:
+        file.truncate(20 << 30)
+    with zipfile.ZipFile(tmp_path / "bomb.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", bytes(limits.EXPANSION_FREE_BYTES + 1))
+    paths = [
+        write("bomb.txt.gz", bomb),
+        write("bomb.jsonl.gz", bomb),
+        tmp_path / "bomb.docx",
+        tmp_path / "huge.md",
+        write("deep.json", "[" * 200_000),
+        write("deep.jsonl", '{"text": "a"}\n' * 30_000 + '{"a":' * 200_000),
+        write("deep.html", "<div>" * 200_000),
+    ]
+    result = subprocess.run([sys.executable, "-c", CAPPED, *paths], capture_output=True, text=True)
+    assert result.stderr == ""
+    for path, line in zip(paths, result.stdout.splitlines(), strict=True):
+        assert line.startswith(str(path))
+        assert "the limit" in line
+
+
+def test_a_line_or_row_past_the_limit(write, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 1000)
+    with pytest.raises(TermweightError, match="line 2: the line is over the limit"):
+        read(write("a.jsonl", '"a"\n"' + "x" * 2000))
+
+
+def test_parquet_that_expands_too_far(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 1 << 20)
+    texts = pa.DictionaryArray.from_arrays(np.zeros(10**6, np.int32), ["tea " * 5000])
+    pq.write_table(pa.table({"text": texts}), tmp_path / "a.parquet", store_schema=False)
+    with pytest.raises(TermweightError, match="unpacks to over 10,000 times"):
+        read(tmp_path / "a.parquet")
+
+
+def test_objects_keyed_by_words_make_no_columns(write):
+    rows = ({"text": "tea", "year": 1, "counts": {f"w{n}": 1}} for n in range(5000))
+    documents = read(write("a.jsonl", "\n".join(map(json.dumps, rows)) + "\n"))
+    assert (len(documents), list(documents.columns)) == (5000, ["text", "year"])
+
+
+@pytest.mark.parametrize("suffix", ["csv", "csv.gz", "json", "jsonl", "parquet", "xlsx", "docx"])
+def test_damaged_files_give_only_clean_errors(suffix, tmp_path):
+    path = tmp_path / f"a.{suffix}"
+    frame = pd.DataFrame({"id": [1, 2], "text": ['red, "hot"\ntea', "чай"], "tags": [["a"], []]})
+    match suffix.partition(".")[0]:
+        case "docx":
+            docx.Document().save(path)
+        case "json" | "jsonl":
+            frame.to_json(path, orient="records", lines=suffix == "jsonl", force_ascii=False)
+        case name:
+            getattr(frame, "to_" + name.replace("xlsx", "excel"))(path)
+    clean, rng, refused = path.read_bytes(), random.Random(suffix), 0
+    for _ in range(100):
+        data = bytearray(clean)
+        for _ in range(rng.randint(1, 3)):
+            start = rng.randrange(len(data))
+            data[start : start + 1] = rng.choice([rng.randbytes(1), b'"', b"\n", b",", b""])
+        path.write_bytes(data)
+        try:
+            documents = read(path)
+            assert all(len(column) == len(documents) for column in documents.columns.values())
+        except TermweightError:
+            refused += 1
+    assert refused
