@@ -140,7 +140,7 @@ def write_rows(
     for size in sizes:
         longest = max(longest, size)
     row, row_counts = np.empty(longest + 32, np.int32), np.empty(longest + 1, np.int32)
-    ranks = np.empty(longest, np.int32)
+    ranks = np.empty(longest + 2, np.int32)
     words = column_count // 64 + 1 if longest > _SHORT_ROW else 0
     bitmap, summary = np.zeros(words, np.uint64), np.zeros(words // 64 + 1, np.uint64)
     before = np.empty(words, np.int32)
@@ -159,7 +159,10 @@ def write_rows(
             column = columns[np.uint64(entry >> count_bits)]
             row[np.uint64(size)], row_counts[np.uint64(size)] = column, count
             size += column >= 0
-        if size <= _SHORT_ROW:
+        if size <= 2:  # Names and titles: ordered without a branch.
+            swap = (size == 2) & (row[0] > row[1])
+            ranks[0], ranks[1] = swap, not swap
+        elif size <= _SHORT_ROW:
             _rank_short_row(row, size, ranks)
         else:
             _rank_long_row(row, size, ranks, bitmap, summary, before)

@@ -168,6 +168,34 @@ def decode_each(code: _Code, codes: Any, data: Any, position: Any) -> None:
     code.store(codes, _I64(0), 64, chosen)
 
 
+@_operation(types.boolean)
+def narrow_ascii(code: _Code, target: Any, at: Any, codes: Any, position: Any) -> Any:
+    """Copies the low bytes of 32 code points. Returns whether all of them were ASCII."""
+    builder, vector = code.builder, ir.VectorType(_I32, 32)
+    lanes = code.load(codes, position, 32, vector)
+    code.store(target, at, 32, builder.trunc(lanes, ir.VectorType(_I8, 32)))
+    wide = builder.bitcast(builder.icmp_signed(">", lanes, vector(0x7F)), _I32)
+    return builder.icmp_signed("==", wide, _I32(0))
+
+
+@_operation(types.void)
+def encode_each(code: _Code, words: Any, widths: Any, codes: Any, position: Any) -> None:
+    """For each of 32 code points, its UTF-8 as a word, and the number of those bytes."""
+    builder, vector = code.builder, ir.VectorType(_I32, 32)
+    lanes = code.load(codes, position, 32, vector)
+    word, width, continuations, rest = lanes, vector(1), vector(0), lanes
+    for size, least, lead in ((2, 0x80, 0xC0), (3, 0x800, 0xE0), (4, 0x10000, 0xF0)):
+        last = builder.or_(builder.and_(rest, vector(0x3F)), vector(0x80))
+        continuations = builder.shl(builder.or_(continuations, last), vector(8))
+        rest = builder.lshr(rest, vector(6))
+        reaches = builder.icmp_signed(">=", lanes, vector(least))
+        encoded = builder.or_(continuations, builder.or_(rest, vector(lead)))
+        word = builder.select(reaches, encoded, word)
+        width = builder.select(reaches, vector(size), width)
+    code.store(words, _I64(0), 32, word)
+    code.store(widths, _I64(0), 32, width)
+
+
 @_operation(types.void)
 def copy_adding(code: _Code, target: Any, at: Any, source: Any, position: Any, add: Any) -> None:
     """Copies eight 32-bit integers, adding `add` to each."""
