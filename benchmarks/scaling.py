@@ -3,7 +3,7 @@
 python -m benchmarks.scaling CORPUS... [--only commands|dask|spark]
 
 benchmarks.scaling_corpus makes such files. Output goes to a temporary folder beside each, and
-takes up to twice its size. Spark needs Java and `pip install pyspark`.
+takes up to five times its size. Spark needs Java and `pip install pyspark`.
 """
 
 import argparse
@@ -27,8 +27,8 @@ SPARK_SCHEME = tw.Scheme.of("spark", norm="l2")
 
 def commands(corpus, scratch):
     print_header("Command", "Time", "Peak memory")
-    for name, output in {"fit": "model", "weights": "long/", "weights --wide": "wide/"}.items():
-        arguments = [*name.split(), corpus, "--threads", CORES, "-o", f"{scratch}/{output}"]
+    for name, output in {"fit": "model", "weights": "long/"}.items():
+        arguments = [name, corpus, "--threads", CORES, "-o", f"{scratch}/{output}"]
         seconds, peak = run_process([sys.executable, "-m", "termweight", *arguments])
         print_row(f"`{name}`", duration(seconds), f"{peak / 1e6:.0f} MB")
         shutil.rmtree(scratch / output, ignore_errors=True)

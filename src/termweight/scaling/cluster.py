@@ -12,11 +12,13 @@ from operator import call
 from typing import Any
 from uuid import uuid4
 
+import cloudpickle
 from distributed import Client, Future, get_worker
 
 import termweight
 from termweight import progress
 from termweight.errors import TermweightError
+from termweight.scaling.allocator import reusing_memory
 from termweight.scaling.connection import check_version
 from termweight.scaling.runner import Merge, Result, Runner, Work, merged_in_a_tree
 
@@ -50,7 +52,7 @@ class ClusterRunner(Runner):
         # Scattered data dies with its workers. The result of a task can be made again.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            shared = self._submit("model", pickle.loads, pickle.dumps(work))
+            shared = self._submit("model", pickle.loads, cloudpickle.dumps(work))
         return self._fold(shared, merge, [[job] for job in jobs])
 
     def _fold(self, work: Any, merge: Merge[Result], runs: list[list[Any]]) -> Result:
@@ -96,4 +98,5 @@ def _versioned(function: Callable[..., Result]) -> Callable[..., Result]:
 
 def _call_if_version(version: str, function: Callable[..., Result], *arguments: Any) -> Result:
     check_version(get_worker().address, termweight.__version__, version)
-    return function(*arguments)
+    with reusing_memory():
+        return function(*arguments)

@@ -41,16 +41,16 @@ def opened(texts: Any, threads: int | None) -> AbstractContextManager[Source]:
     return nullcontext(kind(texts, threads))
 
 
-def loaded(texts: Any) -> Texts:
-    """All the texts, in memory."""
+def loaded(texts: Any) -> Any:
+    """The texts of any files, in memory. Other texts are left as they are."""
     if type(texts) is list and texts and type(texts[0]) is str:
-        return ListTexts(texts)
+        return texts
     texts = _recognised(texts)
     if isinstance(texts, FileSet):
         import pyarrow as pa
 
-        texts = pa.chunked_array(list(texts.chunks()))
-    return as_texts(texts)
+        return pa.chunked_array(list(texts.chunks()))
+    return texts
 
 
 def in_batches(texts: Any, rows: int) -> Iterator[Texts]:

@@ -32,9 +32,9 @@ class Analysis(Protocol):
 
 
 class _LanePool:
-    def __init__(self, recipe: Recipe, threads: int) -> None:
+    def __init__(self, recipe: Recipe, strings_each: int) -> None:
         fewest, most = _STRINGS_IN_A_LANE
-        self._most_strings = min(max(_STRINGS_IN_ALL_LANES // threads, fewest), most)
+        self._most_strings = min(max(strings_each, fewest), most)
         self._recipe = recipe
         self.idle: list[Lane] = []
 
@@ -53,7 +53,7 @@ class Gatherer:
     """Sums the statistics of texts that up to `threads` threads add."""
 
     def __init__(self, recipe: Recipe, threads: int) -> None:
-        self._lanes = _LanePool(recipe, threads)
+        self._lanes = _LanePool(recipe, _STRINGS_IN_ALL_LANES // threads)
         self._threads = threads
         self._totals = Totals()
         self._merging = threading.Lock()
@@ -79,7 +79,8 @@ class StreamCounter:
         self.analyzer = analyzer
         self.terms = terms
         self._threads = threads
-        self._lanes = _LanePool(analyzer.recipe, threads)
+        # The model needs room too, and a lane retires cheaply here: there is nothing to merge.
+        self._lanes = _LanePool(analyzer.recipe, _STRINGS_IN_ALL_LANES // (2 * threads))
         self._indexing = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:

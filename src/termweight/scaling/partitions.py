@@ -16,6 +16,7 @@ from termweight.engine.counting import gather
 from termweight.engine.statistics import Statistics
 from termweight.engine.texts import Texts, as_texts
 from termweight.errors import TermweightError
+from termweight.scaling.allocator import reusing_memory
 from termweight.scaling.connection import active_client, connected
 from termweight.scaling.lanes import Analysis
 from termweight.scaling.runner import merged_in_a_tree
@@ -69,7 +70,8 @@ class Partitions:
 
 def _apply(work: Callable[[Texts], Any], partition: Any, number: int) -> Any:
     try:
-        return work(as_texts(partition))
+        with reusing_memory():
+            return work(as_texts(partition))
     except TermweightError as error:
         raise TermweightError(f"Partition {number}: {error}") from None
 

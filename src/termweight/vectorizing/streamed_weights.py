@@ -13,7 +13,7 @@ from termweight.scaling.fileset import FileSet
 from termweight.scaling.folder import PartFolder
 from termweight.scaling.parts import write_parts
 from termweight.scaling.scan import Scan
-from termweight.vectorizing.learned import Pruning, check_pruning
+from termweight.vectorizing.learned import Learned, Pruning, check_pruning
 from termweight.vectorizing.model import Model
 from termweight.vectorizing.ordering import check_order, term_order
 from termweight.vectorizing.vectorizer import Vectorizer
@@ -58,8 +58,7 @@ def write_weights(
 
 def _fitted(scan: Scan, analyzer: Analyzer, scheme: Scheme, pruning: Pruning) -> Model:
     settled = analyzer.settle_with("weights", scan.language)
-    seen = scan.gather(settled)
-    return Model.of(settled, scheme, seen.take(seen.selection(*pruning)))
+    return Learned(settled, None, scheme, pruning).plus(scan.gather(settled)).model()[0]
 
 
 def _reordered(model: Model, order: str, scan: Scan, is_of_the_scan: bool) -> Model:
