@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
@@ -189,3 +190,20 @@ class Corpus(Collection):
         from termweight.learning.clusters import cluster
 
         return cluster(self, k, seed)
+
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        by: str | None = None,
+        k: int | None = None,
+        title: str | None = None,
+        scheme: Scheme | str = "textbook",
+    ) -> None:
+        """Writes one HTML file with the clusters, the words and each document's weights.
+
+        `by` is a column whose groups are compared too, and `k` is the number of clusters.
+        """
+        from termweight.visual.report.page import write_report
+
+        write_report(self, path, title, by, k, scheme)

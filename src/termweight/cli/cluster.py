@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -7,6 +8,7 @@ import click
 from termweight.cli import options
 from termweight.cli.console import say, summarise
 from termweight.cli.destination import Output
+from termweight.cli.plotting import plot_option
 from termweight.cli.reader import Reader
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ _CLUSTERS_LISTED = 20
 @click.option(
     "--summary", is_flag=True, help="A row for each cluster: size, keywords, typical documents."
 )
+@plot_option("Draw a map")
 @options.input_options
 @options.analysis_options
 @options.output_options()
@@ -36,6 +39,7 @@ def command(
     k: int | None,
     seed: int,
     summary: bool,
+    plot: Path | None,
     reader: Reader,
     analyzer: Analyzer,
     output: Output,
@@ -48,6 +52,8 @@ def command(
     """
     corpus = reader.corpus(inputs, analyzer, threads)
     clusters = corpus.cluster(k, seed=seed)
+    if plot:
+        clusters.plot(plot)
     output.write(clusters.summary if summary else clusters)
     made = f"{clusters.k:,} cluster{'' if clusters.k == 1 else 's'}"
     summarise(corpus.analyzer_for("similar").describe(), made if k else f"chose {made} (set -k)")

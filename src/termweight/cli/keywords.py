@@ -9,6 +9,7 @@ from termweight.cli import options
 from termweight.cli.console import summarise
 from termweight.cli.destination import Output
 from termweight.cli.paths import INPUT_FILE
+from termweight.cli.plotting import plot_option
 from termweight.cli.reader import Reader
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 @click.option(
     "--model", type=INPUT_FILE, metavar="FILE", help="Judge rarity by a model that `fit` saved."
 )
+@plot_option("Draw bars")
 @options.input_options
 @options.analysis_options
 @options.output_options()
@@ -39,6 +41,7 @@ def command(
     top: int,
     by: str | None,
     model: Path | None,
+    plot: Path | None,
     reader: Reader,
     analyzer: Analyzer,
     output: Output,
@@ -54,6 +57,8 @@ def command(
 
     background = None if model is None else Vectorizer.load(model)
     keywords = reader.corpus(inputs, analyzer, threads).keywords(top, by=by, model=background)
+    if plot:
+        keywords.plot(plot)
     output.write(keywords)
     summarise(
         keywords.describe(),

@@ -1,7 +1,8 @@
 """`Keywords`: the table of each document's or group's keywords."""
 
-from collections.abc import Sequence
-from typing import Any
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from termweight.analysis.analyzer import Analyzer
 from termweight.ids import Ids
 from termweight.keywords.ranking import Ranking
 from termweight.output.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Keywords(Table):
@@ -43,3 +47,11 @@ class Keywords(Table):
         """The keywords of each document or group, best first."""
         terms, offsets = self["term"], self.offsets.tolist()
         return {label: terms[offsets[i] : offsets[i + 1]] for i, label in enumerate(self.labels)}
+
+    def plot(
+        self, path: str | os.PathLike[str] | None = None, *, only: Iterable[Any] | None = None
+    ) -> "Figure":
+        """Draws bars for the first few documents or groups, or those in `only`; and saves them."""
+        from termweight.visual.bars import keyword_bars
+
+        return keyword_bars(self, self.labels, self.offsets, only).finish(path)

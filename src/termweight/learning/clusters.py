@@ -1,8 +1,9 @@
 """`Clusters`: documents sorted into groups by cosine, each named by its keywords."""
 
+import os
 import warnings
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,9 @@ from termweight.keywords.result import Keywords
 from termweight.learning.cluster_search import choose_k, mean_directions, partition
 from termweight.learning.cluster_space import document_vectors
 from termweight.output.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 UNCLUSTERED, UNCLUSTERED_NAME = 0, "(no shared terms)"
 _KEYWORDS, _KEYWORDS_IN_NAME = 10, 3
@@ -75,6 +79,12 @@ class Clusters(Table):
         members = np.flatnonzero(self.labels == cluster)
         nearest = np.argsort(-self._cosines[members], kind="stable")[: whole_number("top", top)]
         return [self._ids[row] for row in members[nearest]]
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """Draws a map on which like documents lie together, and saves it if `path` is given."""
+        from termweight.visual.cluster_map import cluster_map
+
+        return cluster_map(self.vectors, self.labels, self.names[1:]).finish(path)
 
     @cached_property
     def _cosines(self) -> NDArray[np.float32]:

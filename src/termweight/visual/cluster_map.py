@@ -7,13 +7,12 @@ from numpy.typing import NDArray
 
 from termweight.errors import TermweightError
 from termweight.visual.picture import FONT_SIZE, Picture, label
-from termweight.visual.style import GREY, group_colour
+from termweight.visual.style import GREY, NAMED_GROUPS, group_colour
 
 _POINTS = 1000
 _LEAST_FOR_A_CLUSTER = 5
-_NAMED = 12
 _FEW = 10  # Fewer points than this have too few neighbours for t-SNE.
-_MAP_HEIGHT, _KEY_LINE_HEIGHT = 4.4, 0.21
+_MAP_HEIGHT, _KEY_LINE_HEIGHT = 4.0, 0.21
 
 
 def cluster_map(
@@ -23,12 +22,12 @@ def cluster_map(
     rows = _sample(clusters)
     if not len(rows):
         raise TermweightError("There are no clusters to draw. Check that the documents have text.")
-    places, numbers, named = _flatten(vectors[rows]), clusters[rows], names[:_NAMED]
-    part = f", by {len(rows):,} of {len(clusters):,} documents" if len(rows) >= _POINTS else ""
+    places, numbers, named = _flatten(vectors[rows]), clusters[rows], names[:NAMED_GROUPS]
+    part = f" ({len(rows):,} of {len(clusters):,} documents)" if len(rows) < len(clusters) else ""
     picture = Picture(f"Clusters{part}", _MAP_HEIGHT + len(named) * _KEY_LINE_HEIGHT)
     axes = picture.panel()
     axes.set(xticks=[], yticks=[])
-    colours = [group_colour(number - 1) if number <= _NAMED else GREY for number in numbers]
+    colours = [group_colour(number - 1) if number <= NAMED_GROUPS else GREY for number in numbers]
     size = np.clip(6000 / len(rows), 12, 70)
     axes.scatter(places[:, 0], places[:, 1], s=size, c=colours, alpha=0.7, linewidths=0)
     for number in range(1, len(named) + 1):
@@ -38,9 +37,9 @@ def cluster_map(
         middle = _middle(places[numbers == number])
         axes.annotate(str(number), middle, lift, textcoords="offset points", bbox=ring, **look)  # type: ignore[arg-type]
     axes.margins(0.07)
-    key = {f"{n + 1}  {label(name, 52)}": group_colour(n) for n, name in enumerate(named)}
-    if len(names) > _NAMED:
-        key[f"{len(names) - _NAMED:,} more"] = GREY
+    key = {f"{n + 1}  {label(name, 46)}": group_colour(n) for n, name in enumerate(named)}
+    if len(names) > NAMED_GROUPS:
+        key[f"{len(names) - NAMED_GROUPS:,} more"] = GREY
     picture.key(key, 1)
     return picture
 
@@ -48,7 +47,7 @@ def cluster_map(
 def _sample(clusters: NDArray[np.integer]) -> NDArray[np.int64]:
     """Random rows, among them a few of each cluster that is named."""
     rows = np.random.RandomState(0).permutation(np.flatnonzero(clusters))
-    needed = [rows[clusters[rows] == n + 1][:_LEAST_FOR_A_CLUSTER] for n in range(_NAMED)]
+    needed = [rows[clusters[rows] == n + 1][:_LEAST_FOR_A_CLUSTER] for n in range(NAMED_GROUPS)]
     needed_first = np.argsort(~np.isin(rows, np.concatenate(needed)), kind="stable")
     return rows[needed_first[:_POINTS]]
 

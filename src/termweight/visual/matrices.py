@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _DOCUMENTS, _TERMS = 8, 24
 _CLASSES = 25
 # In inches.
-_ROW_HEIGHT, _COLUMN_WIDTH, _LETTER_WIDTH = 0.23, 0.46, 0.085
+_ROW_HEIGHT, _COLUMN_WIDTH, _LETTER_WIDTH = 0.19, 0.41, 0.085
 _DARK = 0.6  # The shade from which a number is easier to read in white.
 
 
@@ -64,7 +64,7 @@ def confusion_matrix(classes: Sequence[Any], confusion: NDArray[np.int64]) -> Pi
         f"Confusion matrix: {confusion.trace() / sizes.sum():.1%} right{part}",
         names,
         names,
-        row_height=float(np.clip(3.4 / len(shown), 0.3, 1.2)),
+        row_height=float(np.clip(3.0 / len(shown), 0.3, 1.2)),
     )
     axes.set(xlabel="Predicted", ylabel="Actual")
     shades = counts / np.maximum(sizes[shown], 1)[:, None]

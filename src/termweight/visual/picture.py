@@ -30,7 +30,7 @@ from matplotlib.text import Text  # noqa: E402
 from termweight.visual.fonts import families_for, lacking_a_font  # noqa: E402
 
 # In inches. Text of FONT_SIZE points is still legible when this is shrunk to a phone's width.
-WIDTH = 5.6
+WIDTH = 4.9
 FONT_SIZE = 10
 _DOTS_PER_INCH = 180
 _NO_DATES: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 _KINDS = ("both", "histogram", "classes")
 _BARS = 20
 _FEW = 500
-_BAR_HEIGHT = 0.22
-_HEIGHT = 5.4
+_BAR_HEIGHT = 0.24
+_HEIGHT = 5.8
 _POINTS_AS_SHAPES = 1000  # More would make an SVG large and slow, so they become one image.
 _NAMES_FOR_A_CLASS = 12
 # Where a name may stand beside its point: the offset in points, and the alignment.
@@ -54,7 +54,7 @@ def term_picture(table: Table, kind: str) -> Picture:
     elif kind == "classes":
         picture = Picture("Occurrence against value", _HEIGHT)
     else:
-        picture = Picture(f"{counted}, and occurrence against value", _HEIGHT, 2 * WIDTH)
+        picture = Picture(f"{counted}, and occurrence against value", _HEIGHT, 2.2 * WIDTH)
         _histogram(picture.panel(1, 2, 1), terms)
     sizes = {name: np.count_nonzero(terms.classes == name) for name in CLASS_COLOURS}
     picture.key({f"{name} ({n:,})": CLASS_COLOURS[name] for name, n in sizes.items() if n}, 3)

@@ -1,0 +1,56 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from termweight.cli import options
+from termweight.cli.console import summarise
+from termweight.cli.paths import OUTPUT_FILE
+from termweight.cli.reader import Reader
+
+if TYPE_CHECKING:
+    from termweight import Analyzer, Scheme
+
+
+@click.command(
+    epilog=options.example(
+        "report examples/notes -o notes.html",
+        'report examples/reviews.csv --by label --title "Our reviews" -o reviews.html',
+    )
+)
+@options.inputs_argument
+@click.option(
+    "-o", "--output", type=OUTPUT_FILE, required=True, metavar="FILE", help="The .html to write."
+)
+@click.option("--by", metavar="COLUMN", help="Also compare the groups that this column makes.")
+@click.option("-k", type=click.IntRange(1), metavar="N", help="Clusters to make. Default: chosen.")
+@click.option("--title", metavar="TEXT", help="The heading. Default: the input's name.")
+@options.formula_options("textbook")
+@options.input_options
+@options.analysis_options
+@options.threads_option
+def command(
+    inputs: tuple[str, ...],
+    output: Path,
+    by: str | None,
+    k: int | None,
+    title: str | None,
+    scheme: Scheme | None,
+    reader: Reader,
+    analyzer: Analyzer,
+    threads: int | None,
+) -> None:
+    """One HTML page about a corpus: its clusters, its words, and each document's weights.
+
+    The page needs no other file and no network. It holds the text of the documents, so share it
+    as you would share them. INPUT is a file, a folder, a pattern, or - for standard input.
+    """
+    from termweight.visual.report.page import describe_terms
+
+    if title is None and len(inputs) == 1 and Path(inputs[0]).exists():
+        title = Path(inputs[0]).resolve().name
+    corpus = reader.corpus(inputs, analyzer, threads)
+    corpus.report(output, by=by, k=k, title=title, scheme=scheme or "textbook")
+    summarise(describe_terms(corpus), f"scheme {scheme or 'textbook'}", f"wrote {output}")
