@@ -132,3 +132,10 @@ def test_a_row_can_be_a_whole_book(write):
     book = 'She said "yes", and left.\n' * 200_000
     documents = read(write("a.csv", as_csv([["name", "body"], ["Emma", book], ["Ivy", book]])))
     assert documents.texts.to_pylist() == [book, book]
+
+
+def test_a_column_given_by_number_is_not_taken_for_a_name(write):
+    assert read(write("a.csv", "2,red tea\n1,soup\n"), text="2").texts.to_pylist() == [
+        "red tea",
+        "soup",
+    ]

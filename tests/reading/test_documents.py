@@ -194,3 +194,14 @@ def test_paragraphs_and_sentences(write):
         "我喝茶。",
         "你呢？",
     ]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Dr. Smith runs.", "J. K. Rowling writes.", "So do I.", "Mme. Curie did not."],
+        ["1. Boil the water.", "It takes 2.5 minutes, e.g. on gas.", "А. С. Пушкин пил чай."],
+    ],
+)
+def test_an_abbreviation_ends_no_sentence(sentences, write):
+    assert read(write("a.md", " ".join(sentences)), split="sentence").texts.to_pylist() == sentences

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -13,7 +14,7 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud8
 _LINE_BREAKS = re.compile("[\t\n\r\x0b\x0c\x85\u2028\u2029]+")
 
 _GAP = "  "
-_ROWS_AT_ONCE = 5000
+_ROWS_AT_ONCE = 50_000
 _NARROWEST_TEXT = 12
 _MOST_LINES_IN_A_CELL = 4
 # Where no width is set, one long cell sticks out, so that it does not pad every other row.
@@ -74,9 +75,16 @@ def _unbounded_lines(table: Table) -> Iterator[str]:
     for number, part in enumerate(table.parts(_ROWS_AT_ONCE)):
         padded = []
         for name in widths:
-            column = _Column(name, part[name])
+            values = part[name]
+            if {list, dict} & set(map(type, values)):
+                values = list(map(cell_text, values))
+            # Most values repeat, and a look-up is cheaper than formatting.
+            distinct = list(dict.fromkeys(values))
+            column = _Column(name, distinct)
             column.width = widths[name] = max(widths[name], min(column.width, _WIDEST_PADDING))
-            padded.append(map(column.pad, column.cells[1:] if number else column.cells))
+            heading, *cells = map(column.pad, column.cells)
+            cell_of = dict(zip(distinct, cells, strict=True))
+            padded.append(chain([] if number else [heading], map(cell_of.__getitem__, values)))
         yield from map(str.rstrip, map(_GAP.join, zip(*padded, strict=True)))
 
 

@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from termweight import arrow
 from termweight.errors import TermweightError
 from termweight.reading.batch import Batch, Columns
-from termweight.reading.cells import is_blank
 from termweight.reading.options import ReadOptions
 from termweight.reading.report import Report
 from termweight.reading.sources import Inputs
@@ -50,8 +49,6 @@ def read(inputs: Inputs | Stream, **options: Any) -> Documents:
     batches = list(stream)
     texts = pa.chunked_array([batch.texts for batch in batches], arrow.TEXT)
     ids = pa.chunked_array([batch.ids for batch in batches], arrow.TEXT)
-    if len(texts) == 1 and batches[0].table is None and is_blank(arrow.contiguous(texts))[0]:
-        stream.check_not_empty(Report())
     if any(batch.table for batch in batches) and len(pc.unique(ids)) < len(ids):
         raise _repeated_id(ids, batches, stream.options)
     return Documents(texts, ids, Columns(batches), stream.summary, stream.files)

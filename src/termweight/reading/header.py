@@ -55,7 +55,11 @@ def find_header(rows: Rows, options: ReadOptions) -> Header:
     wanted = {folded(name) for name in options.text_columns} or {"text"}
     for position in candidates:
         names = {folded(cell) for cell in rows[position] if len(cell) < 1000}
-        if wanted <= names and _is_below_titles(rows, position, names, options):
+        if (
+            wanted <= names
+            and not all(map(_is_number, wanted))
+            and _is_below_titles(rows, position, names, options)
+        ):
             return Header(_names(rows[position]), position + 1, certain=True)
     first = next((p for p in candidates if not _is_comment(rows[p])), candidates[0])
     candidates = candidates[candidates.index(first) :]

@@ -78,6 +78,8 @@ class WholeFiles(Piece):
             except TermweightError as error:
                 _skip_or_raise(source, error, report)
                 continue
+            if not self.qualified and not text.strip():
+                continue  # Among others a blank file is an empty document. Alone, it is no input.
             parts = split_text(text, str(self.options.split)) if self._splits else [text]
             files.append((source, parts))
             report.files.add(source.shown)

@@ -1,6 +1,7 @@
 """Cuts one text into lines, paragraphs or sentences, so that it becomes a corpus."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +15,8 @@ _LIST_ITEM = re.compile(r"(?:[-*+•#>]+|\d{1,3}[.)])\s")
 _WRAPPED_WIDTH = 50
 # This keyword brings in ICU's abbreviations, so that "Mr. Darcy" ends no sentence.
 _SENTENCE_LOCALE = "en@ss=standard"
+# What ICU's list lacks: some titles, initials, and the number of an item in a list.
+_BEFORE_A_NAME = re.compile(r"(?:\b(?:Dr|Dra|St|Sra?|Mme|Mlle|Hr|Fr|[A-HJ-ZА-ЮЁ])|^\d{1,3})\.\s*$")
 
 
 def split_text(text: str, unit: str) -> list[str]:
@@ -26,7 +29,7 @@ def split_text(text: str, unit: str) -> list[str]:
         from icu4py.breakers import SentenceBreaker
 
         runs = (run for paragraph in parts for run in _unwrapped(paragraph))
-        parts = [sentence for run in runs for sentence in SentenceBreaker(run, _SENTENCE_LOCALE)]
+        parts = [part for run in runs for part in _rejoined(SentenceBreaker(run, _SENTENCE_LOCALE))]
     return list(filter(None, map(str.strip, parts)))
 
 
@@ -43,6 +46,15 @@ def split_lines(utf8: bytes) -> pa.Array:
     edges = np.frombuffer(trimmed_offsets, np.int64, len(lines) + 1)
     edges = edges[np.append(True, edges[1:] > edges[:-1])]
     return pa.Array.from_buffers(arrow.TEXT, len(edges) - 1, [None, pa.py_buffer(edges), data])
+
+
+def _rejoined(pieces: Iterable[str]) -> list[str]:
+    sentences: list[list[str]] = []
+    for piece in pieces:
+        if not sentences or not _BEFORE_A_NAME.search(sentences[-1][-1][-12:]):
+            sentences.append([])
+        sentences[-1].append(piece)
+    return ["".join(sentence) for sentence in sentences]
 
 
 def _unwrapped(paragraph: str) -> list[str]:
