@@ -57,7 +57,7 @@ class Tantivy:
         analyzer = analyzer.filter(tantivy.Filter.lowercase())
         analyzer = analyzer.filter(tantivy.Filter.custom_stopword(sorted(stop_words)))
         analyzer = analyzer.filter(tantivy.Filter.stemmer("english"))
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         self.index = tantivy.Index(schema.build(), str(folder))
         self.index.register_tokenizer("own", analyzer.build())
         self.searcher = self.index.searcher()
@@ -79,9 +79,12 @@ class Tantivy:
         return " ".join(WORD.findall(query.lower()))
 
     def search(self, plain_query: str, top: int) -> list:
-        """Scores and addresses. Fetching the ids would cost it several times more."""
+        """Scores and addresses only, which is its quickest."""
         query, _ = self.index.parse_query_lenient(plain_query, ["text"])
         return self.searcher.search(query, top, count=False).hits
+
+    def ids(self, plain_query: str, top: int) -> list[str]:
+        return [self.searcher.doc(address)["id"][0] for _, address in self.search(plain_query, top)]
 
 
 class Bm25s:
@@ -100,6 +103,9 @@ class Bm25s:
         tokens = bm25s.tokenize(list(texts), show_progress=False, **self.options)
         self.engine.index(tokens, show_progress=False)
         self.ids = np.array(ids, object)
+
+    def load(self, folder: Path, ids: Sequence[str]) -> None:
+        self.engine, self.ids = self.engine.load(folder), np.array(ids, object)
 
     def search_many(self, queries: Sequence[str], top: int) -> tuple[np.ndarray, np.ndarray]:
         """Ids and scores, a row a query."""

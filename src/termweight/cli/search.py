@@ -59,6 +59,8 @@ def command(
     """
     if bool(words) == (queries is not None):
         raise click.UsageError("Give either a QUERY or --queries FILE.")
+    if source == queries == "-":
+        raise click.UsageError("Standard input can give the documents or the queries, not both.")
     if why and output.format == "trec":
         raise click.UsageError("A TREC run has no room for --why. Choose another format.")
     if len(words) > 1 and Path(source).is_file() and Path(words[0]).is_file():
@@ -68,7 +70,10 @@ def command(
     where = _conditions(filters)
     asked: dict[str, str] | list[str] = [" ".join(words)]
     if queries is not None:
-        asked = _read_queries(queries)
+        from termweight.search.query_files import read_queries
+
+        paths.will_read([queries])
+        asked = read_queries(queries)
     elif output.format == "trec":
         asked = {"1": " ".join(words)}
 
@@ -113,15 +118,3 @@ def _conditions(filters: Sequence[str]) -> dict[str, list[str]] | None:
             raise click.UsageError(f"--where takes COLUMN=VALUE, as in year=2020, not {given!r}.")
         where.setdefault(column.strip().casefold(), []).append(value.strip())
     return where or None
-
-
-def _read_queries(path: str) -> dict[str, str]:
-    """Each query by its id. A table gives one a row, and any other file one a line."""
-    from termweight.reading import Stream, read
-
-    stream = Stream(path)
-    if not stream.sources[0].is_table and stream.options.split is None:
-        stream = Stream(path, split="line")
-    paths.will_read([path])
-    queries = read(stream)
-    return dict(zip(queries.ids.to_pylist(), queries.texts.to_pylist(), strict=True))

@@ -23,56 +23,13 @@ from termweight.kernels.arrays import (
 )
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.topk import cutoff, offer, sort_best_first
-from termweight.kernels.weigh import term_frequency, yardstick_for
 
 WINDOW = 8192
-# Each list's weight at this rank is kept, as a score that so many documents are sure to reach.
-FLOOR_RANK = 10
 # Reading a list beats bisecting it for each candidate while it is at most this many times longer.
 _READ_RATIO = 12
 # Bounds are loosened by this share of the largest possible score, far more than rounding can add.
 _SLACK = 1e-9
 _ONE = np.uint64(1)
-
-
-@kernel
-def weigh_lists(
-    wanted: Int32s,
-    offsets: Int64s,
-    documents: Int32s,
-    counts: Int32s,
-    sizes: Int32s,
-    idf: Float64s,
-    divisors: Float64s,
-    curve_table: Float64s,
-    curve: int,
-    scaling: int,
-    ln_base: float,
-    k1: float,
-    b: float,
-    mean_length: float,
-    weights: OutFloat64s,
-    peaks: OutFloat64s,
-    floors: OutFloat64s,
-) -> None:
-    """Fills the weights, peak and floor of each `wanted` term. `divisors` is empty for no norm."""
-    best, best_documents = np.empty(FLOOR_RANK), np.empty(FLOOR_RANK, np.int32)
-    for term in wanted:
-        peak, size = 0.0, 0
-        for entry in range(np.uint64(offsets[term]), np.uint64(offsets[term + 1])):
-            document = documents[entry]
-            at = 3 * document
-            yardstick = yardstick_for(
-                curve, scaling, ln_base, k1, b, mean_length, sizes[at], sizes[at + 1], sizes[at + 2]
-            )
-            tf = term_frequency(curve_table, curve, scaling, ln_base, counts[entry], yardstick)
-            weight = tf * idf[term]
-            if len(divisors) and divisors[document] != 0:
-                weight /= divisors[document]
-            weights[entry] = weight
-            peak = max(peak, abs(weight))
-            size = offer(best, best_documents, size, FLOOR_RANK, weight, document)
-        peaks[term], floors[term] = peak, cutoff(best, size, FLOOR_RANK, -np.inf)
 
 
 @helper
@@ -189,9 +146,9 @@ def rank(
 ) -> int:
     """Writes each query's best `top` documents one after the other, and returns their number.
 
-    `peaks` has each term's largest absolute weight. `floors` has each term's weight at
-    `FLOOR_RANK`, or is empty where that says nothing of the k-th score. `allowed` marks the
-    documents that may be hits, or is empty for all. The outputs need room for every hit.
+    `peaks` has each term's largest absolute weight. `floors` has for each term a weight that
+    `top` possible hits reach, or is empty. `allowed` marks the documents that may be hits, or is
+    empty for all. The outputs need room for every hit.
     """
     sums, seen = np.zeros(WINDOW), np.zeros(WINDOW, np.uint8)
     slots = np.empty(WINDOW + 1, np.uint32)

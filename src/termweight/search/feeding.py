@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from termweight.engine.texts import as_texts
 from termweight.errors import TermweightError
 from termweight.ids import Ids
 from termweight.reading.batch import Batch, Columns
+from termweight.reading.cells import folded
 from termweight.reading.stream import Stream
 from termweight.search import writer as writing
 from termweight.search.manifest import NAME
@@ -46,7 +48,7 @@ def feed(writer: Writer, open_stream: OpenStream, prune: bool) -> tuple[int, int
             if stream.options.split and writer.settings.id_kind == "string":
                 writer.delete(partial(_made_from, _wholes(ids).to_pylist(), ()))
         texts = pa.chunked_array([batch.texts for batch in batches])
-        added += len(writer.add(as_texts(texts), Ids(ids), Columns(batches)))
+        added += len(writer.add(as_texts(texts), Ids(ids), _stored_columns(batches)))
         del batches, texts  # Or they would stay in memory while the next are read.
     _record_files(writer, others | stream.files)
     return added, before + added - len(writer)
@@ -69,12 +71,22 @@ def _gathered(stream: Stream) -> Iterator[list[Batch]]:
     for batch in stream:
         batches.append(batch)
         size += batch.texts.nbytes + batch.ids.nbytes
-        size += sum(column.nbytes for column in batch.columns.values())
+        size += sum(column.nbytes for column in _stored_columns([batch]).values())
         if size >= writing.SEGMENT_BYTES:
             yield batches
             batches, size = [], 0
     if batches:
         yield batches
+
+
+def _stored_columns(batches: list[Batch]) -> Columns:
+    """Without those that gave the texts and the ids, which are stored once or not at all."""
+    trimmed = []
+    for batch in batches:
+        used = set(map(folded, batch.used))
+        cells = {name: cells for name, cells in batch.cells.items() if folded(name) not in used}
+        trimmed.append(replace(batch, cells=cells))
+    return Columns(trimmed)
 
 
 def _wholes(ids: pa.Array) -> pa.Array:

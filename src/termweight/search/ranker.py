@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight.engine.counts import Counts
-from termweight.kernels import ranking as kernels
+from termweight.kernels.ranking import rank
+from termweight.kernels.weigh_lists import FLOOR_RANK, measure_documents, weigh_lists
 from termweight.search.postings import InvertedFile
 from termweight.weighting.scheme import Scheme
 from termweight.weighting.weigher import Weigher
@@ -50,13 +51,21 @@ class Ranker:
         self.inverted = inverted
         self.weigher = Weigher.of(scheme, inverted)
         self._query_weigher = Weigher.of(scheme.query, inverted)
-        self._divisors = _NOTHING
+        divisors = _NOTHING
         if scheme.norm != "none":
             counts = inverted.to_counts()
-            self._divisors = self.weigher.norms(counts.indptr, counts.indices, counts.values)
+            divisors = self.weigher.norms(counts.indptr, counts.indices, counts.values)
         self.weights = np.empty(len(inverted.numbers))
         self._peaks, self._floors = np.empty((2, len(inverted.terms)))
         self._unweighed = np.ones(len(inverted.terms), bool)
+        curve_table, curve, scaling, ln_base, k1, b, mean_length = self.weigher.tf_settings
+        sizes, yardsticks = inverted.sizes.reshape(-1), np.empty(inverted.documents)
+        measure_documents(sizes, curve, scaling, ln_base, k1, b, mean_length, yardsticks)
+        self._weighing = (
+            *(inverted.offsets, inverted.numbers, inverted.counts),
+            *(self.weigher.idf, yardsticks, divisors, curve_table, curve, scaling, ln_base),
+            *(self.weights, self._peaks, self._floors),
+        )
         self._never_subtracts = not (self.weigher.idf * self._query_weigher.idf < 0).any()
 
     def query_weights(self, queries: Counts) -> NDArray[np.float64]:
@@ -69,12 +78,12 @@ class Ranker:
         if len(unweighed):
             self._weigh(np.array(list(set(unweighed.tolist())), np.int32))
         # A floor bounds the k-th score only if its documents may be hits and lose nothing later.
-        floored = top <= kernels.FLOOR_RANK and self._never_subtracts and not len(allowed)
+        floored = top <= FLOOR_RANK and self._never_subtracts and not len(allowed)
         top = min(top, max(inverted.documents, 1))
         indptr = np.empty(len(queries.indptr), np.int64)
         room = top * (len(indptr) - 1)
         documents, scores = np.empty(room, np.int32), np.empty(room)
-        found = kernels.rank(
+        found = rank(
             inverted.offsets,
             inverted.numbers,
             self.weights,
@@ -94,19 +103,6 @@ class Ranker:
         return Hits(indptr, documents, scores)
 
     def _weigh(self, terms: NDArray[np.int32]) -> None:
-        inverted = self.inverted
-        inverted.load(terms)
-        kernels.weigh_lists(
-            terms,
-            inverted.offsets,
-            inverted.numbers,
-            inverted.counts,
-            inverted.sizes.reshape(-1),
-            self.weigher.idf,
-            self._divisors,
-            *self.weigher.tf_settings,
-            self.weights,
-            self._peaks,
-            self._floors,
-        )
+        self.inverted.load(terms)
+        weigh_lists(terms, *self._weighing)
         self._unweighed.put(terms, False)

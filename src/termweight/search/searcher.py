@@ -17,6 +17,7 @@ from termweight.ids import Ids
 from termweight.output.table import Table
 from termweight.parallel import parallel_map, thread_count
 from termweight.search.postings import InvertedFile
+from termweight.search.queries import QueryCounter
 from termweight.search.ranker import EVERY_DOCUMENT, Hits, Ranker
 from termweight.search.why import term_lines
 from termweight.weighting.scheme import Scheme
@@ -52,6 +53,7 @@ class Searcher:
         self._inverted = inverted
         self._analyzer = analyzer
         self._counter = Counter(analyzer.recipe, inverted.terms)
+        self._query_counter = QueryCounter(analyzer, self._counter)
         self._rankers: dict[Any, Ranker] = {}
         self._filters: dict[Any, NDArray[np.bool_]] = {}
 
@@ -62,8 +64,8 @@ class Searcher:
             )
         if type(top) is not int or top < 1:
             top = whole_number("top", top)
-        queries, ranker = as_texts([query]), self._ranker(scheme)
-        hits = ranker.rank(self._counter.count(queries), top, self._allowed(where))
+        queries, ranker = [query], self._ranker(scheme)
+        hits = ranker.rank(self._query_counter.count(query), top, self._allowed(where))
         return self._table(queries, queries, hits, ranker if why else None)
 
     def search_many(
@@ -92,7 +94,11 @@ class Searcher:
         return self._table(names, texts, hits, ranker if why else None)
 
     def _table(
-        self, names: Texts | list[Any], queries: Texts, hits: Hits, explainer: Ranker | None
+        self,
+        names: Texts | list[Any],
+        queries: Texts | list[str],
+        hits: Hits,
+        explainer: Ranker | None,
     ) -> Table:
         def query_column() -> list[Any]:
             return np.fromiter(names, object, len(names))[hits.queries()].tolist()

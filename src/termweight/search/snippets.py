@@ -4,7 +4,7 @@ import re
 from collections import Counter as Tally
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -94,9 +94,10 @@ def _best_passage(analyzer: Analyzer, query: str, text: str) -> tuple[str, bool,
 
 
 def _words(text: str) -> list[_Word]:
-    # ICU takes no lone surrogates. Each becomes one `?`, so that positions stay as they are.
-    spans = WordBreaker(text.encode(errors="replace").decode(), "en").segments()
-    return [_Word(start, end, text[start:end]) for start, end in spans if text[start] != " "]
+    # ICU takes no lone surrogates, and its own spans count UTF-16 units.
+    pieces = list(WordBreaker(text.encode(errors="replace").decode(), "en"))
+    spans = zip(pairwise(accumulate(map(len, pieces), initial=0)), pieces, strict=True)
+    return [_Word(start, end, piece) for (start, end), piece in spans if piece != " "]
 
 
 def _matches(
@@ -134,8 +135,9 @@ def _window(passage: str, words: list[_Word], matches: list[_Match]) -> tuple[in
             anchor, most = match.start, len(+inside)
         inside[match.query_word] -= 1
     earliest = min(anchor - _LEAD, len(passage) - WIDTH)
-    start = next((word.start for word in words if word.start >= earliest), earliest)
-    return start, max((word.end for word in words if word.start < start + WIDTH), default=start)
+    start = next(word.start for word in words if word.start >= earliest)
+    end = max(word.end for word in words if word.start < start + WIDTH)
+    return start, min(end, start + WIDTH + _LEAD)
 
 
 def _marked(passage: str, start: int, end: int, matches: list[_Match]) -> str:
@@ -143,7 +145,7 @@ def _marked(passage: str, start: int, end: int, matches: list[_Match]) -> str:
     for match in matches:
         if start <= match.start < end:
             if len(edges) > 1 and edges[-1] == match.start:
-                edges[-1] = match.end  # Neighbours in a script without spaces share one mark.
+                edges[-1] = min(match.end, end)  # Neighbours with no space share one mark.
             else:
-                edges += [match.start, match.end]
+                edges += [match.start, min(match.end, end)]
     return MARK.join(passage[left:right] for left, right in pairwise([*edges, end]))

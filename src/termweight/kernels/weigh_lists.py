@@ -1,0 +1,68 @@
+"""Weighs counts that are stored by term, with the arithmetic that `weigh` applies to rows."""
+
+import numpy as np
+
+from termweight.kernels.arrays import Float64s, Int32s, Int64s, OutFloat64s
+from termweight.kernels.compile import kernel
+from termweight.kernels.topk import cutoff, offer
+from termweight.kernels.weigh import term_frequency, yardstick_for
+
+# A list's floor is its weight at this rank: a score that so many documents are sure to reach.
+FLOOR_RANK = 10
+
+
+@kernel
+def measure_documents(
+    sizes: Int32s,
+    curve: int,
+    scaling: int,
+    ln_base: float,
+    k1: float,
+    b: float,
+    mean_length: float,
+    yardsticks: OutFloat64s,
+) -> None:
+    for row in range(len(yardsticks)):
+        length, distinct, largest = sizes[3 * row], sizes[3 * row + 1], sizes[3 * row + 2]
+        yardsticks[row] = yardstick_for(
+            curve, scaling, ln_base, k1, b, mean_length, length, distinct, largest
+        )
+
+
+@kernel
+def weigh_lists(
+    wanted: Int32s,
+    offsets: Int64s,
+    documents: Int32s,
+    counts: Int32s,
+    idf: Float64s,
+    yardsticks: Float64s,
+    divisors: Float64s,
+    curve_table: Float64s,
+    curve: int,
+    scaling: int,
+    ln_base: float,
+    weights: OutFloat64s,
+    peaks: OutFloat64s,
+    floors: OutFloat64s,
+) -> None:
+    """Fills the weights, peak and floor of each `wanted` term. `divisors` is empty for no norm."""
+    best, best_documents = np.empty(FLOOR_RANK), np.empty(FLOOR_RANK, np.int32)
+    for term in wanted:
+        start, end = np.uint64(offsets[term]), np.uint64(offsets[term + 1])
+        for entry in range(start, end):
+            document = np.uint32(documents[entry])
+            count, yardstick = counts[entry], yardsticks[document]
+            weight = term_frequency(curve_table, curve, scaling, ln_base, count, yardstick)
+            weight *= idf[term]
+            if len(divisors) and divisors[document] != 0:
+                weight /= divisors[document]
+            weights[entry] = weight
+        # Apart from the loop above, whose cache misses can overlap only while it does not branch.
+        peak, floor, size = 0.0, -np.inf, 0
+        for entry in range(start, end):
+            peak = max(peak, abs(weights[entry]))
+            if weights[entry] > floor:
+                size = offer(best, best_documents, size, FLOOR_RANK, weights[entry], 0)
+                floor = cutoff(best, size, FLOOR_RANK, floor)
+        peaks[term], floors[term] = peak, floor

@@ -1,0 +1,166 @@
+"""`termweight search` and `termweight index`."""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import termweight as tw
+from termweight.cli.main import cli
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("notes/trip.md", "We took the night train to the coast.\n\nIt was late and we were cold.")
+    write("notes/hot soup.md", "The soup is best when it has stood for a night.")
+    write(
+        "rows.csv", "id,body,year\n007,The trains were all on time,2020\nb,A train of thought,2021"
+    )
+
+
+def write(path, text):
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(text, encoding="utf-8")
+
+
+def run(line, status=0, **options):
+    result = CliRunner().invoke(cli, shlex.split(line), **options)
+    assert result.exit_code == status, result.output
+    return result.stderr if status else result.stdout
+
+
+def rows(line):
+    return [json.loads(row) for row in run(f"{line} --format jsonl").splitlines()]
+
+
+def ids():
+    return tw.Index.open("idx").ids.tolist()
+
+
+def test_a_folder_and_its_index_give_the_same_hits():
+    run("index add idx notes")
+    for options in ("", "--why", "--scheme lnc.ltc --top 1", "--k1 0.9"):
+        assert rows(f"search notes night trains {options}") == rows(
+            f"search idx night trains {options}"
+        )
+    assert [row["id"] for row in rows("search idx 'night trains'")] == ["trip.md", "hot soup.md"]
+
+
+@pytest.mark.parametrize("source", ["rows.csv", "idx"])
+def test_where(source):
+    run("index add idx rows.csv")
+    assert [row["id"] for row in rows(f"search {source} train --where Year=2020")] == ["007"]
+    assert len(rows(f"search {source} train --where id=b --where id=007")) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "query_ids"),
+    [
+        ("q.txt", "coast\nsoup\n", ["1", "2"]),
+        ("topics", "coast\nsoup\n", ["1", "2"]),
+        ("q.csv", "id,query\nq1,coast\nq2,soup\n", ["q1", "q2"]),
+        ("q.csv", "QID,Query,note\n301,coast,a b c d e\n302,soup,f g h i j\n", ["301", "302"]),
+        ("q.tsv", "301\tcoast\n302\tsoup\n", ["301", "302"]),
+        ("q.tsv", "q1\tthe coast\nq2\tsome soup\n", ["q1", "q2"]),
+        ("q.jsonl", '{"_id": "a", "text": "coast"}\n{"_id": "b", "text": "soup"}', ["a", "b"]),
+    ],
+)
+def test_a_file_of_queries_gives_a_trec_run(name, content, query_ids):
+    write(name, content)
+    lines = [
+        line.split() for line in run(f"search notes --queries {name} --format trec").splitlines()
+    ]
+    assert [line[:4] for line in lines] == [
+        [query_ids[0], "Q0", "trip.md", "1"],
+        [query_ids[1], "Q0", "hot%20soup.md", "1"],
+    ]
+    assert float(lines[0][4]) == rows("search notes coast")[0]["score"]
+
+
+def test_adding_a_folder_again_picks_up_changes():
+    run("index add idx notes --split paragraph")
+    write("notes/trip.md", "We flew.")
+    write("notes/new.md", "Tea.")
+    Path("notes/hot soup.md").unlink()
+    run("index add idx notes --split paragraph")
+    assert ids() == ["hot soup.md:1", "new.md:1", "trip.md:1"]
+    assert [row["id"] for row in rows("search idx flew train cold")] == ["trip.md:1"]
+    run("index add idx notes --prune")
+    assert ids() == ["new.md", "trip.md"]
+
+
+def test_files_with_one_name_and_no_ids_are_all_kept():
+    for folder in "ab":
+        write(f"{folder}/data.csv", f"text\ntea {folder}\nsoup {folder}")
+    for folder in "abab":
+        run(f"index add idx {folder}/data.csv")
+    assert ids() == ["data.csv:1", "data.csv:2", "b/data.csv:1", "b/data.csv:2"]
+
+
+def test_a_copy_of_an_index_with_its_files_knows_them(tmp_path_factory, monkeypatch):
+    run("index add idx notes")
+    monkeypatch.chdir(shutil.copytree(".", tmp_path_factory.mktemp("copy"), dirs_exist_ok=True))
+    assert tw.Index.open("idx").add_files("notes") == 2
+    assert ids() == ["hot soup.md", "trip.md"]
+
+
+def test_a_row_replaces_all_the_parts_of_the_row_with_its_id():
+    write("long.csv", 'id,text\na,"One.\n\nTwo."\nb,Three.')
+    write("short.csv", "id,text\na,Four.")
+    run("index add idx long.csv --split paragraph")
+    run("index add idx short.csv --split paragraph")
+    assert ids() == ["b:1", "a:1"]
+
+
+@pytest.mark.parametrize("segment_bytes", [1, 1 << 20])
+def test_a_bad_row_late_in_a_stream_adds_nothing(monkeypatch, segment_bytes):
+    monkeypatch.setattr("termweight.search.writer.SEGMENT_BYTES", segment_bytes)
+    run("index add idx notes")
+    write("again.csv", "id,text\nb,tea")
+    assert "again.csv: the id 'b' is repeated" in run("index add idx rows.csv again.csv", 1)
+    assert ids() == ["hot soup.md", "trip.md"]
+
+
+def test_text_that_is_not_stored_is_not_kept_as_a_column():
+    run("index add idx rows.csv --no-store-text")
+    assert not any(b"train of thought" in path.read_bytes() for path in Path("idx").iterdir())
+
+
+def test_delete_compact_info_and_check():
+    run("index add idx notes")
+    run("index add idx rows.csv")
+    run("index delete idx 'hot soup.md' 007")
+    run("index compact idx")
+    facts = {row["property"]: row["value"] for row in rows("index info idx")}
+    assert (facts["documents"], facts["deleted"], facts["segments"]) == ("2", "0", "1")
+    assert not any(b"soup" in path.read_bytes() for path in Path("idx").iterdir())
+    assert "sound" in run("index check idx")
+    [segment] = Path("idx").glob("*.segment")
+    segment.write_bytes(segment.read_bytes()[:-1] + b"!")
+    assert segment.name in run("index check idx", 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("search notes", 2, "either a QUERY or --queries"),
+        ("search notes tea --where year", 2, "COLUMN=VALUE"),
+        ("search rows.csv notes/trip.md tea", 2, "pattern in quotes"),
+        ("search idx tea --no-stem", 1, "its own analysis"),
+        ("search idx tea --split line", 1, "is an index"),
+        ("search idx tea --format csv -o idx/manifest", 1, "part of the input"),
+        ("index add idx rows.csv --language de", 1, "its own analysis"),
+        ("index add notes rows.csv", 1, "something else is there"),
+        ("index add new absent.csv", 1, "no such file"),
+        ("index delete idx absent", 1, "no document with the id"),
+        ("index info notes", 1, "no index at"),
+    ],
+)
+def test_mistakes(line, status, message):
+    run("index add idx notes")
+    assert message in run(line, status)
+    assert not Path("new").exists()
