@@ -23,7 +23,8 @@ _HEIGHT = 5.8
 _POINTS_AS_SHAPES = 1000  # More would make an SVG large and slow, so they become one image.
 _NAMES_FOR_A_CLASS = 12
 # Where a name may stand beside its point: the offset in points, and the alignment.
-_BESIDE = (((5, 2), "left", "bottom"), ((5, -2), "left", "top"), ((-5, -2), "right", "top"))
+_BESIDE = (((6, 0), "left", "bottom"), ((6, 0), "left", "top"), ((-6, 0), "right", "top"))
+_CLEARANCE = 3.5
 
 
 class _Terms:
@@ -124,9 +125,10 @@ def _name_points(picture: Picture, axes: "Axes", terms: _Terms, rows: list[int])
         for name in names:
             for offset, across, upright in _BESIDE:
                 name.set(position=offset, ha=across, va=upright)
-                box = name.get_window_extent().padded(1)
+                box = name.get_window_extent()
                 fits = axes.bbox.x0 <= box.x0 and box.x1 <= picture.bbox.x1
-                covered = ((points > box.min) & (points < box.max)).all(axis=1).sum()
+                reach = box.padded(_CLEARANCE * picture.dpi / 72)
+                covered = ((points > reach.min) & (points < reach.max)).all(axis=1).any()
                 if fits and not covered and not box.count_overlaps(taken):
                     taken.append(box)
                     break

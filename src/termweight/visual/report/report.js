@@ -89,7 +89,10 @@ function reader(doc) {
       other.classList.toggle("chosen", other.dataset.entry === entry);
     }
   };
-  view.addEventListener("click", ({ target }) => target.dataset.entry && choose(target.dataset.entry));
+  view.addEventListener("click", ({ target }) => {
+    if (target.dataset.entry) choose(target.dataset.entry);
+    if (target.matches("button")) view.querySelector(".text .chosen").scrollIntoView({ block: "nearest" });
+  });
   choose(String(ranked[0]));
   return view;
 }
