@@ -20,7 +20,7 @@ BYTE_STEPS = 255
 # Postings are read this many at a time, so a list that is no longer needs no order.
 STRIDE = 32
 # A feature that is in more than one of this many rows is summed faster from a dense column.
-DENSE_SHARE = 40
+DENSE_SHARE = 32
 
 POSTING = np.dtype(
     [

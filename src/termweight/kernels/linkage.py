@@ -4,14 +4,7 @@ import numpy as np
 from numba import types
 from numba.typed import Dict
 
-from termweight.kernels.arrays import (
-    Float64s,
-    Int32s,
-    Int64s,
-    OutFloat64s,
-    OutInt32s,
-    OutInt64s,
-)
+from termweight.kernels.arrays import Float64s, Int32s, Int64s, OutFloat64s, OutInt32s, OutInt64s
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.vectors import Vectors, VectorsArgument, rounded, span
 

@@ -1,6 +1,7 @@
 """The exact top-k cosine join, on vectors. It knows nothing of texts."""
 
 from collections.abc import Callable
+from functools import cached_property
 from itertools import pairwise
 from numbers import Real
 
@@ -9,8 +10,9 @@ from numpy.typing import NDArray
 
 from termweight import limits, progress
 from termweight.errors import TermweightError
-from termweight.kernels.join import Scratch, best_rows, new_scratch
+from termweight.kernels.join import best_rows
 from termweight.kernels.join_lists import DENSE_SHARE, POSTING, Lists, fill_postings, finish_lists
+from termweight.kernels.join_scoring import Scratch, new_scratch
 from termweight.kernels.pairs import Neighbours, list_members, restore_copies
 from termweight.kernels.vectors import (
     Vectors,
@@ -57,7 +59,7 @@ class Join:
         self._ranks = np.empty(width, np.int32)
         self._ranks[by_rarity] = np.arange(width, dtype=np.int32)
         self._vectors = self._ranked(vectors, firsts)
-        self._lists = _inverted(self._vectors, frequencies[by_rarity], threads)
+        self._frequencies = frequencies[by_rarity]
         self._idle: list[Scratch] = []
 
     def neighbours(self, queries: Vectors, top: int | None, least: float) -> Neighbours:
@@ -82,6 +84,11 @@ class Join:
         numbers = np.where(shared, np.arange(width), -1).astype(np.int32)
         join = cls(Vectors(*renumber(*vectors, numbers)), width, threads)
         return join.own_neighbours(top, least, skip_self=True)
+
+    @cached_property
+    def _lists(self) -> Lists:
+        """Built on first use, by when the vectors that were given may have been freed."""
+        return _inverted(self._vectors, self._frequencies, self._threads)
 
     def _ranked(self, vectors: Vectors, rows: NDArray[np.int32]) -> Vectors:
         indptr = np.concatenate([[0], np.cumsum(vectors.indptr[rows + 1] - vectors.indptr[rows])])

@@ -1,0 +1,124 @@
+"""Nominates rows by adding up an upper bound on the score of every row, in 16 bits."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.kernels.arrays import OutFloat64s, OutInt32s
+from termweight.kernels.compile import helper
+from termweight.kernels.join_lists import BYTE_STEPS, WEIGHT_STEPS, Lists
+from termweight.kernels.join_scoring import (
+    BLOCK,
+    MARGIN,
+    Best,
+    Scratch,
+    nominate,
+    score_rows,
+    squared_norm,
+)
+from termweight.kernels.topk import cutoff
+from termweight.kernels.vectors import Vectors, span
+
+# The last features of a query are left out of the sums while their norm is below this share of the
+# cutoff. They have the longest lists.
+_UNSUMMED = 0.5
+# Summing loses a few of its 65,535 steps to each feature, and 255 to each dense column.
+_MOST_COLUMNS = 128
+MOST_SUMMED_FEATURES = 8000
+
+
+@helper
+def sum_up(
+    features: OutInt32s,
+    weights: OutFloat64s,
+    vectors: Vectors,
+    lists: Lists,
+    scratch: Scratch,
+    best: Best,
+    size: int,
+    nominees: int,
+) -> tuple[int, int]:
+    """Deals with the features that probing left. Returns the heap's size and nominee count."""
+    sums, peaks = scratch.sums, scratch.block_peaks
+    needed = cutoff(best.scores, size, best.top, best.least)
+    scale, unsummed = _add_up(features, weights, lists, _UNSUMMED * needed, sums)
+    for block in range(np.uint64(len(peaks))):
+        peak = np.uint16(0)
+        for lane in range(np.uint64(BLOCK)):
+            peak = max(peak, sums[block * np.uint64(BLOCK) + lane])
+        peaks[block] = peak
+
+    # The rows with the largest sums go first, so that the others meet a nearly final cutoff.
+    for leaders_only in (True, False):
+        needed = cutoff(best.scores, size, best.top, best.least) - MARGIN
+        bar, scored = max(1, int((needed - unsummed) * scale)), nominees
+        if leaders_only:
+            bar = _kth_largest(peaks, best.top, bar)
+        for block in range(len(peaks)):
+            if peaks[block] >= bar:
+                for row in range(np.uint64(block * BLOCK), np.uint64((block + 1) * BLOCK)):
+                    if sums[row] >= bar:
+                        nominees = nominate(row, vectors, scratch, nominees)
+        size = score_rows(scratch.nominees[scored:nominees], vectors, scratch, best, size)
+    sums[:] = 0
+    return size, nominees
+
+
+@helper
+def _add_up(
+    features: OutInt32s, weights: OutFloat64s, lists: Lists, spare: float, sums: NDArray[np.uint16]
+) -> tuple[float, float]:
+    """Adds the products to `sums`, rounded up, but for last features with a norm below `spare`.
+
+    Returns the sum that stands for a score of 1, and the norm that was left out.
+    """
+    dense = lists.columns
+    first_column = len(lists.starts) - 1 - len(dense)
+    columns = 0
+    while columns < min(len(features), _MOST_COLUMNS) and features[-1 - columns] >= first_column:
+        columns += 1
+    # Leaves room for rounding up: of each product, and of both factors in a dense column.
+    scale = (65500 - 3 * len(features) - BYTE_STEPS * columns) / (1 + np.sqrt(columns) / BYTE_STEPS)
+    squares, used = squared_norm(weights), 0
+    while used < len(features) and squares >= spare * spare:
+        squares -= weights[used] * weights[used]
+        used += 1
+
+    for entry in range(min(used, len(features) - columns)):
+        factor = np.uint32(weights[entry] * scale * (65536 / WEIGHT_STEPS) + 1)
+        for place in span(lists.starts, features[entry]):
+            posting = lists.postings[place]
+            sums[posting["row"]] += (factor * posting["weight"] >> 16) + 1
+    # Four columns in one pass, since reading and writing the sums costs more than a column does.
+    for entry in range(len(features) - columns, used, 4):
+        a, times_a = _column(features[:used], weights, entry, lists, scale)
+        b, times_b = _column(features[:used], weights, entry + 1, lists, scale)
+        c, times_c = _column(features[:used], weights, entry + 2, lists, scale)
+        d, times_d = _column(features[:used], weights, entry + 3, lists, scale)
+        for row in range(dense.shape[1]):
+            two = times_a * dense[a, row] + times_b * dense[b, row]
+            sums[row] += two + times_c * dense[c, row] + times_d * dense[d, row]
+    return scale, np.sqrt(max(squares, 0.0))
+
+
+@helper
+def _column(
+    features: OutInt32s, weights: OutFloat64s, entry: int, lists: Lists, scale: float
+) -> tuple[np.uint64, np.uint16]:
+    """An entry's dense column, and what to multiply it by: 0 if the entry is past the last."""
+    last = min(entry, len(features) - 1)
+    column = np.uint64(features[last] - (len(lists.starts) - 1 - len(lists.columns)))
+    factor = weights[last] * scale * lists.column_peaks[column] / BYTE_STEPS + 1
+    return column, np.uint16(factor if entry == last else 0.0)
+
+
+@helper
+def _kth_largest(values: NDArray[np.uint16], k: int, least: int) -> int:
+    """The k-th largest value by bisection, or `least` if that is more."""
+    low, high = least, 65536
+    while high - low > 1:
+        middle = (low + high) >> 1
+        reached = np.int32(0)
+        for place in range(len(values)):
+            reached = np.int32(reached + (values[place] >= np.uint16(middle)))
+        low, high = (middle, high) if reached >= k else (low, middle)
+    return low
