@@ -1,12 +1,14 @@
 """Cuts runs of scripts that have no spaces into dictionary words."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
-from termweight.kernels.characters import CJK, HANGUL, SOUTHEAST_ASIAN, script_of
+from termweight.kernels.characters import CJK, HANGUL, SOUTHEAST_ASIAN, SYLLABIC, script_of
 
-_KANA = re.compile("[々\u3041-\u30ff]")
+_FROM_NOT_HAN = re.compile("[^\n〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff].*\n")
 # Normalising takes these Thai and Lao letters apart, but ICU's dictionaries have them whole.
 _WHOLE_LETTERS = {
     "\u0e4d\u0e32": "\u0e33",
@@ -18,18 +20,28 @@ _WHOLE_LETTERS = {
 Cutter = Callable[[str], list[str]]
 
 
-def dictionary_words(runs: list[str], japanese: bool) -> list[list[str]]:
-    """The words of each run. A run of Han characters alone is Chinese, unless `japanese`."""
-    return [_cutter(run, japanese)(run) for run in runs]
+def dictionary_words(lines: str, japanese: bool) -> list[str]:
+    """The words of runs that each end in a line break, which comes out as a word too.
+
+    A run of Han characters alone is Chinese, unless `japanese`.
+    """
+    words: list[str] = []
+    # One call for many runs: a call costs more than cutting a short run does.
+    for cut, stretches in groupby(_stretches(lines, japanese), key=itemgetter(0)):
+        words += cut("".join([text for _, text in stretches]))
+    return words
 
 
-def _cutter(run: str, japanese: bool) -> Cutter:
-    script = script_of(ord(run[0]))
-    if script == CJK:
-        return _icu_words if japanese or _KANA.search(run) else _jieba()
-    if script == SOUTHEAST_ASIAN:
-        return _southeast_asian_words
-    return _whole if script == HANGUL else _syllables
+def _stretches(lines: str, japanese: bool) -> Iterator[tuple[Cutter, str]]:
+    done = 0
+    for other in _FROM_NOT_HAN.finditer(lines):
+        start = lines.rfind("\n", 0, other.start()) + 1
+        if done < start:
+            yield _icu_words if japanese else _jieba(), lines[done:start]
+        run, done = lines[start : other.end()], other.end()
+        yield _CUTTERS[script_of(ord(run[0]))], run
+    if done < len(lines):
+        yield _icu_words if japanese else _jieba(), lines[done:]
 
 
 @cache
@@ -62,5 +74,9 @@ def _syllables(run: str) -> list[str]:
     return list(CharacterBreaker(run, "und"))
 
 
-def _whole(run: str) -> list[str]:
-    return [run]
+_CUTTERS: dict[int, Cutter] = {
+    CJK: _icu_words,
+    SOUTHEAST_ASIAN: _southeast_asian_words,
+    SYLLABIC: _syllables,
+    HANGUL: re.compile(".+|\n").findall,
+}

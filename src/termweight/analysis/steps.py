@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Collection
 
+import numpy as np
+
 from termweight.analysis import languages
 from termweight.analysis.segmentation import dictionary_words
 from termweight.engine.recipe import Step, unspaced_gram_rewrite
-from termweight.engine.spans import Groups, encode
+from termweight.engine.spans import Groups, Spans, encode
 from termweight.engine.strings import Strings
 from termweight.kernels.characters import (
     ANY_WORD,
@@ -34,7 +36,7 @@ def composing(normalise: Callable[[str], str]) -> Step:
     """Finishes the few words that normalising a character at a time may have left undone."""
 
     def rewrite(words: Strings) -> Groups:
-        return Groups.one_each(normalise(" ".join(words)).split(" "))
+        return Groups.one_each(normalise(words.lines()).split("\n")[:-1])
 
     return Step(SPLITTING, UNSTABLE, rewrite)
 
@@ -64,10 +66,15 @@ def cutting() -> Step:
 
 def segmenting(language: str) -> Step:
     def rewrite(runs: Strings) -> Groups:
-        groups = Groups.of(cut := dictionary_words(runs.tolist(), japanese=language == "ja"))
-        if (groups.bounds[1::2] - groups.bounds[::2]).max() > MAX_WORD_BYTES:
-            return Groups.of([[_cut_off(word) for word in words] for words in cut])
-        return groups
+        words = dictionary_words(runs.lines(), japanese=language == "ja")
+        data, bounds = Spans.of(words)
+        if (bounds[1::2] - bounds[::2]).max() > MAX_WORD_BYTES:
+            data, bounds = Spans.of(list(map(_cut_off, words)))
+        is_break = data[bounds[::2]] == ord("\n")
+        breaks = np.flatnonzero(is_break)
+        assert len(breaks) == len(runs), "the kernels rely on a group for each run"
+        offsets = np.append(0, breaks - np.arange(len(breaks)))
+        return Groups(data, bounds.view(np.uint64)[~is_break].view(np.uint32), offsets)
 
     return Step(SPLITTING, UNSPACED, rewrite)
 

@@ -1,6 +1,7 @@
 """Numbers distinct strings in order of arrival."""
 
 import os
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,10 +39,10 @@ class Interner:
             if done == len(numbers):
                 return numbers
             if self.size == self.capacity:
-                self._reserve(self.capacity * (8 if self.capacity < _SMALL // 4 else 2))
+                self._reserve(self.capacity * (4 if self.capacity < _SMALL // 4 else 2))
             else:
                 needed = len(self.data) + int(bounds[2 * done + 1] - bounds[2 * done])
-                self.data = grown(self.data[: self.offsets[self.size]], 2 * needed)
+                self.data = grown(self.data[: self.offsets[self.size]], 2 * needed, np.empty)
 
     def find(self, data: NDArray[np.uint8], bounds: NDArray[np.uint32]) -> NDArray[np.int32]:
         """The number of each span, or -1."""
@@ -53,15 +54,15 @@ class Interner:
         return self._slots, self._keys, self.data, self.offsets, self.size, _SEED
 
     def _reserve(self, capacity: int) -> None:
-        self.offsets = grown(self.offsets, capacity + 1)
-        self._keys = grown(self._keys, 2 * capacity + 2)
+        self.offsets = grown(self.offsets, capacity + 1, np.empty)
+        self._keys = grown(self._keys, 2 * capacity + 2, np.empty)
         self._slots = np.zeros(capacity * (4 if capacity < _SMALL else 2), np.uint32)
         if self.size:
             interning.rehash(self._slots, self._keys, self.size, _SEED)
 
 
-def grown(array: NDArray, size: int) -> NDArray:
-    """A copy of `array` with zeros after it. Pages of a large one cost nothing until used."""
-    larger = np.zeros(size, array.dtype)
+def grown(array: NDArray, size: int, allocate: Callable[..., NDArray] = np.zeros) -> NDArray:
+    """A copy of `array` with zeros, or with what `allocate` leaves, after it."""
+    larger = allocate(size, array.dtype)
     larger[: len(array)] = array
     return larger

@@ -71,7 +71,8 @@ def _padded_utf8(text: str) -> tuple[NDArray[np.uint8], int]:
     """The bytes with at least TEXT_PADDING zeros after them, and their number without those."""
     padding = TEXT_PADDING + -(len(text) + TEXT_PADDING) % CHUNK
     if text.isascii() or len(text) not in _KERNEL_ENCODES:
-        data = np.frombuffer(encode(text) + bytes(padding), np.uint8)
+        text += "\0" * padding  # Python grows it in place, as nothing else refers to it.
+        data = np.frombuffer(encode(text), np.uint8)
     else:
         data = encode_utf8(np.array([text], f"U{len(text) + padding}").view(np.uint32))
     return data, len(data) - padding

@@ -109,10 +109,16 @@ class Strings:
             grown(self.data[:size], size + PADDING) if spare.any() else self.data[: size + PADDING]
         )
 
+    def lines(self, end: str = "\n") -> str:
+        """One string of them all, each followed by the ASCII character `end`."""
+        data, offsets = kernels.take(
+            self.data, self.offsets, np.arange(len(self), dtype=np.int32), 1
+        )
+        data[offsets[1:] - 1] = ord(end)
+        return decode(data[: offsets[-1]])
+
     def tolist(self) -> list[str]:
-        everything = np.arange(len(self), dtype=np.int32)
-        separated, offsets = kernels.take(self.data, self.offsets, everything, 1)
-        strings = decode(separated[: offsets[-1]]).split("\0")[:-1]
+        strings = self.lines("\0").split("\0")[:-1]
         if len(strings) == len(self):
             return strings
         return [decode(self.data[start:end]) for start, end in pairwise(self.offsets)]

@@ -41,7 +41,7 @@ def copy_string(target: OutBytes, at: int, source: Bytes, start: int, length: in
 
 @kernel
 def take(data: Bytes, offsets: Int64s, positions: Int32s, gap: int) -> tuple[Bytes, Int64s]:
-    """The strings at `positions`, packed anew, with `gap` zero bytes (0 or 1) after each."""
+    """The strings at `positions`, packed anew, with room for `gap` bytes after each."""
     taken_offsets = np.empty(len(positions) + 1, np.int64)
     size = 0
     for index in range(len(positions)):
@@ -52,7 +52,6 @@ def take(data: Bytes, offsets: Int64s, positions: Int32s, gap: int) -> tuple[Byt
     for index in range(len(positions)):
         at, length = taken_offsets[index], taken_offsets[index + 1] - taken_offsets[index] - gap
         copy_string(taken, at, data, offsets[positions[index]], length)
-        taken[at + length] = 0
     for spare in range(size, len(taken)):
         taken[spare] = 0
     return taken, taken_offsets
