@@ -31,13 +31,15 @@ def ours_one_at_a_time(texts):
     return [ours([text])[0] for text in texts]
 
 
-def scikit_learn(texts):
+def scikit_learn(texts, stop_words=None):
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    vectorizer = TfidfVectorizer(ngram_range=(1, 3))
+    vectorizer = TfidfVectorizer(ngram_range=(1, 3), stop_words=stop_words)
     matrix, terms = vectorizer.fit_transform(texts), vectorizer.get_feature_names_out()
     rows = map(slice, matrix.indptr[:-1], matrix.indptr[1:])
-    return [terms[matrix.indices[row][np.argsort(-matrix.data[row])[:TOP]]].tolist() for row in rows]
+    return [
+        terms[matrix.indices[row][np.argsort(-matrix.data[row])[:TOP]]].tolist() for row in rows
+    ]
 
 
 def yake(language, texts):
@@ -84,16 +86,19 @@ def speed(path):
     for warm_up in (ours, scikit_learn):
         warm_up(texts[:50])
     mine, found = best_time(lambda: ours(texts), least=3)
-    theirs, _ = best_time(lambda: scikit_learn(texts))
-    print_header("Set", "Documents", "Keywords", "termweight", "scikit-learn", "Ratio")
-    sizes = f"{len(texts):,}", f"{sum(map(len, found)):,}"
-    print_row(path.name, *sizes, duration(mine), duration(theirs), f"{theirs / mine:.1f}×")
+    print_header("Set", "Keywords", "termweight", "scikit-learn's stop words", "Its time", "Ratio")
+    for stop_words in (None, "english"):
+        theirs, _ = best_time(partial(scikit_learn, texts, stop_words))
+        times = duration(theirs), f"{theirs / mine:.1f}×"
+        print_row(path.name, f"{sum(map(len, found)):,}", duration(mine), stop_words, *times)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", help="quality, yake or speed. Default: the first and last.")
+    parser.add_argument(
+        "parts", nargs="*", help="quality, yake or speed. Default: the first and last."
+    )
     parser.add_argument("--timed", default="reuters21578", help="The set to time.")
     arguments = parser.parse_args()
     parts = arguments.parts or ["quality", "speed"]

@@ -22,6 +22,7 @@ BREAK, SEAM, JOINERS = ord("|"), SCRIPT_CHANGE, "-&_."
 _SPACE, _NEWLINE, _RETURN = ord(" "), ord("\n"), ord("\r")
 # Text is wrapped at a width within these bounds, and a full line reaches this share of it.
 _NARROWEST, _USUAL_WIDTH, _WIDEST, _FULL = 24, 72, 100, 0.8
+_LONGEST_MAILBOX = 64
 
 
 @helper
@@ -105,13 +106,19 @@ def _mark(text: Bytes, first: int, before: int, end: int, start: int, stop: int,
 
 
 @helper
-def _starts_an_address(text: Bytes, start: int, end: int) -> bool:
-    """Whether this word begins a web address, or is the name in an e-mail address."""
-    if text[end] == ord(":"):
-        return text[end + 1] == text[end + 2] == ord("/")
-    if text[end] == ord(".") and end - start == 3:
-        return text[start] == text[start + 1] == text[start + 2] == ord("w")
-    return text[end] == ord("@")
+def _address_end(text: Bytes, start: int, stop: int) -> int:
+    """Where the web or e-mail address that starts with this word ends, or 0 if none does."""
+    www = stop - start == 3 and text[start] == text[start + 1] == text[start + 2] == ord("w")
+    is_address = (www and text[stop] == ord(".")) or (
+        text[stop] == ord(":") and text[stop + 1] == text[stop + 2] == ord("/")
+    )
+    end = stop
+    while text[end] > _SPACE and text[end] != BREAK and text[end] != ord(","):
+        is_address |= text[end] == ord("@")
+        end += 1
+        if end - stop > _LONGEST_MAILBOX and not is_address:
+            break
+    return end * is_address
 
 
 @kernel
@@ -128,17 +135,16 @@ def mark_gaps(
     for document in range(len(ends)):
         first = ends[document - 1] + 1 if document else 0
         width = _longest_line(text, first, ends[document])
-        before, end, address_end = -1, -1, -1
+        before, end, address_end = -1, -1, 0
         for word in range(offsets[document], offsets[document + 1]):
             start = int(np.int64(bounds[np.uint64(2 * word)]))
             stop = int(np.int64(bounds[np.uint64(2 * word + 1)]))
             if start < address_end:
                 continue
-            if text[np.uint64(stop)] != _SPACE and _starts_an_address(text, start, stop):
-                address_end = stop
-                while text[address_end] > _SPACE and text[address_end] != BREAK:
-                    address_end += 1
-                continue
+            if text[np.uint64(stop)] > _SPACE:
+                address_end = _address_end(text, start, stop)
+                if address_end:
+                    continue
             if end >= 0 and (start - end > 1 or text[np.uint64(end)] != _SPACE):
                 mark = _mark(text, first, before, end, start, stop, width)
                 if mark != _SPACE:

@@ -30,15 +30,18 @@ from termweight.kernels.strings import PADDING
 from termweight.kernels.topk import offer, sort_best_first
 
 _MOST_EXTRA_PARTS = 4  # What compounds may add to a phrase's limit of words.
+_NESTING_SHARE = 0.2  # What a longer phrase must have of a part's occurrences to claim them.
+_LIGHT_SHARE = 0.4  # Of the mean weight in a phrase.
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @helper
-def _most_phrases(links: Bytes, start: int, end: int, longest: int) -> int:
+def _most_phrases(links: Bytes, start: int, end: int, most: int) -> int:
+    """A token ends no more phrases than there are words to start from, in its run and in reach."""
     total = run = 0
     for position in range(start, end):
         run = run * (links[np.uint64(position)] != NONE) + 1
-        total += min(run, longest)
+        total += min(run, most)
     return total
 
 
@@ -49,6 +52,17 @@ def _slot(slots: Int32s, keys: Int64s, bits: int, key: int) -> np.uint64:
     while slots[slot] >= 0 and keys[np.uint64(slots[slot])] != key:
         slot = (slot + np.uint64(1)) & np.uint64((1 << bits) - 1)
     return slot
+
+
+@helper
+def _find(slots: Int32s, keys: Int64s, bits: int, terms: Int32s, start: int, end: int) -> int:
+    """The number of the phrase that has these tokens' terms, or -1."""
+    phrase = -1
+    for position in range(start, end):
+        phrase = slots[_slot(slots, keys, bits, phrase << 32 | terms[position])]
+        if phrase < 0:
+            break
+    return phrase
 
 
 @helper
@@ -82,17 +96,17 @@ def find_phrases(
     Returns the fields of `keywords.scoring.Phrases`.
     """
     longest = most + _MOST_EXTRA_PARTS
-    room = _most_phrases(links, 0, len(links), longest)
+    room = _most_phrases(links, 0, len(links), most)
     keys, latest = np.empty(room, np.int64), np.empty(room, np.int32)
     firsts, lengths = np.empty(room, np.int32), np.empty(room, np.int32)
     counts, repeats = np.empty(room, np.int32), np.empty(room, np.int32)
     frequencies, wholeness = np.empty(room, np.float32), np.empty(room, np.float32)
-    cohesion = np.empty(room, np.float32)
+    cohesion, nested = np.empty(room, np.float32), np.zeros((room, 2), np.int32)
     starts, earlier = np.empty(room, np.int32), np.empty(room, np.int32)
     slots, offsets = np.empty(4 * room + 2, np.int32), np.zeros(len(units), np.int64)
     size = occurrences = 0
     for unit in range(len(units) - 1):
-        bound = _most_phrases(links, documents[units[unit]], documents[units[unit + 1]], longest)
+        bound = _most_phrases(links, documents[units[unit]], documents[units[unit + 1]], most)
         bits = 65 - leading_zeros(bound)
         slots[: 1 << bits] = -1
         for document in range(units[unit], units[unit + 1]):
@@ -135,9 +149,16 @@ def find_phrases(
                         break
                     joined *= join_factors[closing]
         offsets[unit + 1] = size
+        for phrase in range(offsets[unit], size):
+            start, end = firsts[phrase], firsts[phrase] + lengths[phrase]
+            if counts[phrase] > 1 and lengths[phrase] > 1:
+                head, tail = keys[phrase] >> 32, _find(slots, keys, bits, terms, start + 1, end)
+                for side, part in enumerate((head, tail)):
+                    if part >= 0 and _NESTING_SHARE * counts[part] <= counts[phrase]:
+                        nested[part, side] += counts[phrase]
     return (
         offsets, firsts[:size], lengths[:size], counts[:size], frequencies[:size],
-        wholeness[:size], cohesion[:size], latest[:size], starts, earlier,
+        wholeness[:size], cohesion[:size], nested[:size], latest[:size], starts, earlier,
     )  # fmt: skip
 
 
@@ -151,32 +172,36 @@ def sum_weights(
     indices: Int32s,
     weights: Float64s,
     width: int,
+    trim: bool,
 ) -> Float32s:
-    """For each phrase, the sum of its terms' weights in its unit's row of a CSR matrix."""
+    """For each phrase, the sum of its terms' weights in its unit's row of a CSR matrix.
+
+    With `trim`, it is 0 if the first or last term is so light as to be a stop word in effect.
+    """
     row, sums = np.empty(width), np.empty(len(firsts), np.float32)
     for unit in range(len(offsets) - 1):
         for entry in range(indptr[unit], indptr[unit + 1]):
             row[np.uint64(indices[np.uint64(entry)])] = weights[np.uint64(entry)]
         for phrase in range(offsets[unit], offsets[unit + 1]):
-            total = 0.0
-            for position in range(firsts[phrase], firsts[phrase] + lengths[phrase]):
+            start, end, total = firsts[phrase], firsts[phrase] + lengths[phrase], 0.0
+            for position in range(start, end):
                 total += row[np.uint64(terms[np.uint64(position)])]
-            sums[phrase] = total
+            light = _LIGHT_SHARE * total / lengths[phrase]
+            trimmed = trim and min(row[terms[start]], row[terms[end - 1]]) < light
+            sums[phrase] = 0 if trimmed else total
     return sums
 
 
 @helper
-def _is_near_repeat(terms: Int32s, start: int, length: int, other: int, other_length: int) -> bool:
-    """Whether two phrases share more than half of the terms of the shorter."""
-    if other_length < length:
-        start, length, other, other_length = other, other_length, start, length
+def _mostly_in(terms: Int32s, firsts: Int32s, lengths: Int32s, phrase: int, other: int) -> bool:
+    """Whether the other phrase has more than half of this one's terms."""
     shared = 0
-    for position in range(start, start + length):
+    for position in range(firsts[phrase], firsts[phrase] + lengths[phrase]):
         found = False
-        for other_position in range(other, other + other_length):
+        for other_position in range(firsts[other], firsts[other] + lengths[other]):
             found |= terms[np.uint64(position)] == terms[np.uint64(other_position)]
         shared += found
-    return 2 * shared > length
+    return 2 * shared > lengths[phrase]
 
 
 @kernel
@@ -206,22 +231,21 @@ def choose_phrases(
                     found = offer(best_scores, best, found, wanted, scores[phrase], phrase)
             sort_best_first(best_scores, best, found)
             for place in range(tried, found):
-                start, length, repeats = firsts[best[place]], lengths[best[place]], False
-                for position in range(start, start + length):
+                phrase, repeats = best[place], False
+                start, end = firsts[phrase], firsts[phrase] + lengths[phrase]
+                for position in range(start, end):
                     link = heads[terms[position]]
                     while link >= first_held and not repeats:
-                        other = holders[link]
-                        repeats = _is_near_repeat(
-                            terms, start, length, firsts[other], lengths[other]
-                        )
+                        repeats |= _mostly_in(terms, firsts, lengths, phrase, holders[link])
+                        repeats |= _mostly_in(terms, firsts, lengths, holders[link], phrase)
                         link = before[link]
                 if repeats:
                     continue
-                for position in range(start, start + length):
-                    holders[held], before[held] = best[place], heads[terms[position]]
+                for position in range(start, end):
+                    holders[held], before[held] = phrase, heads[terms[position]]
                     heads[terms[position]] = held
                     held += 1
-                chosen[size] = best[place]
+                chosen[size] = phrase
                 size += 1
                 if size == full:
                     break

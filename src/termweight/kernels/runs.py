@@ -47,6 +47,8 @@ def _compound(words: Int32s, roles: Int32s, start: int, end: int) -> tuple[int, 
     role, last = roles[np.uint64(words[np.uint64(start)])], start
     while last + 2 < end and roles[np.uint64(words[np.uint64(last + 1)])] >> JOINER_SHIFT:
         joiner, part = roles[words[last + 1]] >> JOINER_SHIFT, roles[words[last + 2]]
+        if (role | part) & MARK:
+            break
         cased = (role | part) & (CAPITAL | NAME) | role & part & ALL_CAPITALS | part & POSSESSIVE
         if joiner != ord("-") and role & part & CAPITAL:
             role = cased | NAME  # U.S. and AT&T, whose parts say nothing.

@@ -1,6 +1,6 @@
 """The keywords job: settles the options, and runs the steps for documents or for groups."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from termweight.analysis.analyzer import Analyzer
 from termweight.analysis.languages import NO_LANGUAGE
+from termweight.analysis.stop_words import stop_list
 from termweight.collection import Collection
 from termweight.errors import TermweightError, whole_number
 from termweight.keywords.ranking import rank
@@ -39,8 +40,8 @@ def keywords(collection: Collection, top: int, by: Any, model: Any) -> Keywords:
     background = None if model is None else _fitted(model)
     analyzer = _analyzer(collection, background)
     runs = _runs(collection, analyzer)
-    weights = document_weights(runs, bool(analyzer.stop_words), background, collection.threads)
-    scoring = _scoring(analyzer, grouped=False)
+    scoring = Scoring(analyzer, grouped=False)
+    weights = document_weights(runs, scoring.stopped, background, collection.threads)
     ranking = rank(runs, np.arange(len(runs) + 1), weights, scoring, top, collection.threads)
     return Keywords(collection.ids, ranking, analyzer)
 
@@ -54,7 +55,7 @@ def group_keywords(
     weights = group_weights(runs, groups, len(labels))
     order = np.argsort(groups, kind="stable")
     units = np.searchsorted(groups[order], np.arange(len(labels) + 1))
-    scoring = _scoring(analyzer, grouped=True)
+    scoring = Scoring(analyzer, grouped=True)
     ranking = rank(runs.take(order), units, weights, scoring, top, collection.threads)
     return Keywords(labels, ranking, analyzer)
 
@@ -65,12 +66,14 @@ def _analyzer(collection: Collection, background: "Model | None") -> Analyzer:
     settled = collection.cached(
         "keyword analyzer", lambda: given.settle("keywords", collection.texts)
     )
-    if background and given.language is None and settled.language == NO_LANGUAGE:
-        # A short text may not show its language, where the model's corpus did.
-        language = getattr(background.analyzer, "language", NO_LANGUAGE)
-        if language != NO_LANGUAGE:
-            return replace(given, language=language).settle("keywords")
-    return settled
+    if given.language is not None or settled.language != NO_LANGUAGE:
+        return settled
+    # Short texts may not show their language. A model's corpus may have.
+    language = getattr(background and background.analyzer, "language", NO_LANGUAGE)
+    if language != NO_LANGUAGE:
+        return replace(given, language=language).settle("keywords")
+    # Titles and names are often English, whose function words are no loss to other languages.
+    return replace(settled, stop_words=stop_list("en")) if given.stop_words is None else settled
 
 
 def _runs(collection: Collection, analyzer: Analyzer) -> Runs:
@@ -78,10 +81,6 @@ def _runs(collection: Collection, analyzer: Analyzer) -> Runs:
         ("runs", analyzer.language),
         lambda: Runs.read(collection.texts, analyzer, collection.threads),
     )
-
-
-def _scoring(analyzer: Analyzer, grouped: bool) -> Scoring:
-    return Scoring(analyzer.ngrams, bool(analyzer.stop_words), grouped)
 
 
 def _fitted(model: Any) -> "Model":
@@ -98,7 +97,7 @@ def _fitted(model: Any) -> "Model":
 def _groups(collection: Collection, by: Any) -> tuple[NDArray[np.int64], list[Any]]:
     """Each document's group, or -1 if its value is missing; and the groups' values, sorted."""
     if not isinstance(by, str):
-        if not isinstance(by, Iterable):
+        if not isinstance(by, Iterable) or isinstance(by, Mapping):
             raise TermweightError(
                 f"by must be a column's name or a value for each text, not {by!r}."
             )

@@ -61,7 +61,7 @@ def _rank_together(
         )
     )
     spans = found.offsets, found.firsts, found.lengths
-    sums = kernels.sum_weights(*spans, runs.terms, *weights, width)
+    sums = kernels.sum_weights(*spans, runs.terms, *weights, width, not scoring.stopped)
     scores = scoring.scores(found, sums, unit_tokens)
     chosen, offsets = kernels.choose_phrases(scores, *spans, runs.terms, width, min(top, len(sums)))
     lengths, occurrences = (

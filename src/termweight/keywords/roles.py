@@ -54,12 +54,20 @@ def listed_roles(words: list[str], language: str) -> NDArray[np.int32]:
     return roles
 
 
-def names(written: Sequences, terms: NDArray[np.int32], roles: NDArray[np.int32]) -> NDArray:
-    """Which words have a capital inside a sentence, and a term that mostly has one."""
+def knows_verbs(language: str) -> bool:
+    return "verbs" in _lists(language)
+
+
+def mark_names(written: Sequences, terms: NDArray[np.int32], roles: NDArray[np.int32]) -> None:
+    """A name has a capital inside a sentence, and a term that mostly has one."""
     totals, inside = runs.tally_words(written.ids, written.offsets, roles)
     capital = roles & runs.CAPITAL != 0
     lead = np.bincount(terms, np.where(capital, totals, -totals))
-    return capital & (inside > 0) & (lead[terms] > 0)
+    names = capital & (inside > 0) & (lead[terms] > 0)
+    roles[names] |= runs.NAME
+    roles[
+        names & (roles & (runs.VAGUE | runs.ALL_CAPITALS) == 0)
+    ] &= ~runs.FILLER  # Rose, not rose.
 
 
 def _test(test: Callable[[str], bool], words: list[str]) -> NDArray[np.bool_]:
@@ -83,13 +91,19 @@ def _irregular_role(word: str, tokenized: bool) -> int:
 
 
 @cache
+def _lists(language: str) -> dict[str, list[str]]:
+    source = Path(__file__).with_name("weak_words.toml").read_text(encoding="utf-8")
+    return {key: text.split() for key, text in tomllib.loads(source).get(language, {}).items()}
+
+
+@cache
 def _weak_words(language: str) -> tuple[dict[str, int], dict[int, tuple[str, ...]]]:
     """The role of each listed word, and the endings that give each role."""
-    source = Path(__file__).with_name("weak_words.toml").read_text(encoding="utf-8")
-    lists = {key: text.split() for key, text in tomllib.loads(source).get(language, {}).items()}
-    listed = dict.fromkeys(_inflected(lists.get("verbs", ())), runs.FILLER)
+    lists = _lists(language)
+    listed: dict[str, int] = {}
     for key, role in _LISTED_ROLES.items():
-        listed |= dict.fromkeys(lists.get(key, ()), role)
+        listed |= {word: listed.get(word, 0) | role for word in lists.get(key, ())}
+    listed = dict.fromkeys(_inflected(lists.get("verbs", ())), runs.FILLER) | listed
     return listed, {role: tuple(lists[key]) for key, role in _ENDING_ROLES.items() if key in lists}
 
 

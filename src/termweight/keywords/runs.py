@@ -17,6 +17,8 @@ from termweight.kernels.counting import count_terms, write_rows
 from termweight.keywords import roles as word_roles
 from termweight.keywords.marked import written_words
 
+_VOWEL_AM = {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
+
 
 @dataclass(frozen=True)
 class Lexicon:
@@ -51,14 +53,14 @@ class Runs:
         tokenized = bool(analyzer.tokenizer or texts.tokenized)
         spellings = written.terms.tolist()
         roles = word_roles.spelling_roles(spellings, tokenized)
-        if analyzer.stop_words is True:
+        if analyzer.stop_words:
             roles |= word_roles.listed_roles(spellings, str(analyzer.language))
         terms, removed, term_count = _terms(spellings, analyzer, tokenized, threads)
         roles[removed] |= kernels.REMOVED
-        roles[word_roles.names(written, terms, roles)] |= kernels.NAME
+        word_roles.mark_names(written, terms, roles)
         words, links, token_roles, offsets = kernels.cut_runs(written.ids, written.offsets, roles)
         forms = _preference(roles), _final_forms(written.terms, terms, roles)
-        lexicon = Lexicon(written.terms, terms, term_count, *forms, tokenized)
+        lexicon = Lexicon(_recomposed(written.terms), terms, term_count, *forms, tokenized)
         return cls(words, terms.take(words), links, token_roles, offsets, lexicon)
 
     def __len__(self) -> int:
@@ -112,6 +114,15 @@ def _terms(
     term_count = len(analysed.terms) + int(removed.sum())
     terms[removed] = np.arange(len(analysed.terms), term_count)
     return terms, removed, term_count
+
+
+def _recomposed(words: Strings) -> Strings:
+    """With the Thai and Lao vowel am whole again, as it is typed. Normalising takes it apart."""
+    text = words.data[: words.offsets[-1]].tobytes()
+    for parts, whole in _VOWEL_AM.items():
+        if parts.encode() in text:
+            words = Strings.of([word.replace(parts, whole) for word in words])
+    return words
 
 
 def _preference(roles: NDArray[np.int32]) -> NDArray[np.float32]:

@@ -5,7 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from termweight.analysis.analyzer import Analyzer
+from termweight.analysis.languages import NO_LANGUAGE
 from termweight.kernels import runs
+from termweight.keywords.roles import knows_verbs
 
 # For each link between words, what it costs to start a phrase there, to end one there, and to
 # carry one across it.
@@ -17,9 +20,10 @@ _LINK_FACTORS = {
     runs.LOOSE: (1.0, 1.0, 0.4),
     runs.TIGHT: (1.0, 1.0, 0.2),
 }
-# With no stop words to end them, runs are whole clauses, and say less about where phrases are.
+# Where no list of verbs helps to end them, runs are often clauses and not phrases.
 _PLAIN_IN_A_CLAUSE = (0.7, 0.7, 0.5)
 _ROLE_FACTORS = {"plain": 1.0, "name": 1.5, "poor ending": 0.3, "vague": 0.1, "filler": 0.03}
+_NESTED_LOSS = 0.6  # For a phrase that occurs only within longer ones that are repeated.
 _EARLY_WORDS = 20  # The bonus for coming early has halved after this many.
 
 
@@ -33,20 +37,27 @@ class Phrases(NamedTuple):
     frequencies: NDArray[np.float32]  # The sum over documents of the root of the count.
     wholeness: NDArray[np.float32]  # The sum over occurrences of the factors for edges and roles.
     cohesion: NDArray[np.float32]  # The same, of the factors for the links within.
+    nested: NDArray[np.int32]  # Occurrences at the start, and at the end, of repeated phrases.
     latest: NDArray[np.int32]  # Its last occurrence, which indexes the next two.
     starts: NDArray[np.int32]
     earlier: NDArray[np.int32]  # The occurrence before, or -1.
 
 
 class Scoring:
-    """For phrases of `sizes` words, in runs that stop words have cut or not, in groups or not."""
+    """The factors that suit a settled analyzer, for groups or for documents.
 
-    def __init__(self, sizes: tuple[int, int], stopped: bool, grouped: bool) -> None:
-        factors = _LINK_FACTORS | ({} if stopped else {runs.PLAIN: _PLAIN_IN_A_CLAUSE})
+    Attributes:
+        stopped: Whether a stop list for the language has removed the function words.
+    """
+
+    def __init__(self, analyzer: Analyzer, grouped: bool) -> None:
+        self.stopped = bool(analyzer.stop_words) and analyzer.language != NO_LANGUAGE
+        verbs_cut = self.stopped and knows_verbs(str(analyzer.language))
+        factors = _LINK_FACTORS | ({} if verbs_cut else {runs.PLAIN: _PLAIN_IN_A_CLAUSE})
         by_link = np.array([factors[link] for link in range(runs.COMPOUND)], np.float32)
         by_role = np.array(list(_ROLE_FACTORS.values()), np.float32)
         # The last arguments of `find_phrases`.
-        self.settings: tuple[Any, ...] = (*sizes, *by_link.T.copy(), by_role)
+        self.settings: tuple[Any, ...] = (*analyzer.ngrams, *by_link.T.copy(), by_role)
         self._grouped = grouped
 
     def scores(
@@ -56,6 +67,8 @@ class Scoring:
         counts = np.maximum(phrases.counts, 1).astype(np.float32)
         scores: NDArray = weights / np.sqrt(np.sqrt(phrases.lengths.astype(np.float32)))
         scores *= phrases.wholeness / counts
+        nested = np.maximum(phrases.nested[:, 0], phrases.nested[:, 1]).astype(np.float32)
+        scores *= 1 - _NESTED_LOSS * np.minimum(nested / counts, 1)
         # Words that meet again and again belong together, whatever their links suggest.
         scores *= (phrases.cohesion / counts) ** (1 / counts**2)
         if self._grouped:

@@ -1,0 +1,138 @@
+"""Scores, groups, background models and the table."""
+
+import math
+import pickle
+import random
+
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+import termweight as tw
+from termweight.keywords import ranking
+
+ENGLISH = tw.Analyzer(language="en")
+
+
+def random_texts(count, seed=0):
+    rng = random.Random(seed)
+    words = [f"w{chr(97 + a)}{chr(97 + b)}x" for a in range(12) for b in range(12)] + ["the"] * 60
+    return [" ".join(rng.choices(words, k=rng.randrange(120))) for _ in range(count)]
+
+
+def test_the_score_is_the_documented_formula():
+    corpus = tw.Corpus(["salt, olive oil, olive oil", "salt"], analyzer=ENGLISH)
+    word = 2**0.25 * (1 + math.log(3 / 2))
+    phrase = (word + word) / 2**0.25 * 2**0.75 * (1 + 20 / 21)
+    assert [tuple(row) for row in corpus.keywords()] == [
+        (0, 1, "olive oil", pytest.approx(phrase)),
+        (0, 2, "salt", pytest.approx(2.0)),
+        (1, 1, "salt", pytest.approx(2.0)),
+    ]
+
+
+def test_a_short_list_is_the_start_of_a_long_one():
+    corpus = tw.Corpus(random_texts(50), analyzer=ENGLISH)
+    everything = corpus.keywords(10**20).to_lists()
+    for top in (1, 3, 25):
+        assert corpus.keywords(top).to_lists() == {i: k[:top] for i, k in everything.items()}
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+def test_threads_and_batches_change_nothing(monkeypatch, grouped):
+    texts = random_texts(2000)
+    by = [row % 7 for row in range(len(texts))] if grouped else None
+    expected = tw.Corpus(texts, analyzer=ENGLISH, threads=1).keywords(by=by)
+    monkeypatch.setattr(ranking, "_BATCH_TOKENS", 500)
+    assert tw.Corpus(texts, analyzer=ENGLISH, threads=3).keywords(by=by) == expected
+
+
+def test_empty_documents_have_no_rows():
+    found = tw.Corpus(["", "the tea", None, "of the"], list("abcd"), ENGLISH).keywords()
+    assert found.to_lists() == {"a": [], "b": ["tea"], "c": [], "d": []}
+    assert found.columns == ["id", "rank", "term", "score"]
+    assert pickle.loads(pickle.dumps(found)) == found
+    assert len(tw.Corpus([]).keywords()) == 0
+
+
+def test_groups_get_what_sets_them_apart():
+    texts = ["the league, the goal, the crowd"] * 5 + ["the bank, interest rates, the crowd"] * 5
+    corpus = tw.Corpus(texts, columns={"Desk": ["sport"] * 5 + ["money"] * 5})
+    found = corpus.keywords(2, by="desk")
+    assert found.columns == ["group", "rank", "term", "score"]
+    assert found.to_lists() == {"money": ["interest rates", "bank"], "sport": ["league", "goal"]}
+
+
+def test_one_document_does_not_speak_for_its_group():
+    texts = ["zebra, " * 30, *["the goal"] * 10, *["the bank"] * 10]
+    assert tw.Corpus(texts).keywords(1, by=[1] * 11 + [2] * 10)["term"] == ["goal", "bank"]
+
+
+def test_a_missing_value_is_no_group_and_numbers_sort_as_numbers():
+    found = tw.Corpus(["tea", "oil", "jam", "fig"]).keywords(by=["10", None, " ", "9 "])
+    assert list(found.to_lists().items()) == [("9", ["fig"]), ("10", ["tea"])]
+
+
+def test_a_lone_group_gets_its_commonest_terms():
+    assert tw.Corpus(["tea", "oil", "tea"]).keywords(by=[1, 1, 1])["term"] == ["tea", "oil"]
+
+
+BACKGROUND = [f"The governments of the {place}" for place in ("north", "south", "east", "west")] * 5
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [
+        tw.Vectorizer().fit,
+        tw.Vectorizer(tw.Analyzer(stem=True, stop_words=True)).fit,
+        tw.Vectorizer(tw.Analyzer(char_ngrams=3)).fit,
+        tw.Vectorizer(tw.Analyzer(stop_words=["governments"])).fit,
+        lambda texts: tw.Vectorizer.from_sklearn(TfidfVectorizer(max_features=99).fit(texts)),
+    ],
+)
+def test_a_model_says_what_is_rare(fit):
+    corpus = tw.Corpus(["The governments and the zeppelin"])
+    assert corpus.keywords()["term"] == ["governments", "zeppelin"]
+    assert corpus.keywords(model=fit(BACKGROUND))["term"] == ["zeppelin", "governments"]
+
+
+def test_a_model_of_character_grams_serves_chinese_words():
+    model = tw.Vectorizer().fit(["我们喜欢学校", "学校很大", "学校开学了"])
+    assert tw.Corpus(["学校，绿茶"]).keywords(model=model)["term"] == ["绿茶", "学校"]
+
+
+def test_english_function_words_go_even_if_the_language_is_unclear():
+    names = ", ".join(f"name{letter}{other}" for letter in "abcdefgh" for other in "xyz")
+    found = tw.Corpus([f"Lord of Misrule, {names}"]).keywords(50)
+    assert found.analyzer.language == "none"
+    assert "Lord" in found["term"]
+    assert not any("of" in term.split() for term in found["term"])
+
+
+def test_with_no_stop_list_a_word_in_every_document_sinks():
+    texts = [f"na na {word} na" for word in ("kapa", "lomi", "tuvu", "sere", "hopi")]
+    found = tw.Corpus(texts, analyzer=tw.Analyzer(language="none")).keywords(1)
+    assert found["term"] == ["kapa", "lomi", "tuvu", "sere", "hopi"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"top": 0}, "top must be"),
+        ({"by": "desk"}, "no column 'desk'"),
+        ({"by": [1]}, "1 values for 2 documents"),
+        ({"by": 3}, "a column's name"),
+        ({"by": [None, None]}, "makes no groups"),
+        ({"by": [[1], [2]]}, "one plain value"),
+        ({"by": [1, 2], "model": tw.Vectorizer()}, "not both"),
+        ({"model": "news.model"}, "Vectorizer.load"),
+        ({"model": tw.Vectorizer()}, "not fitted"),
+    ],
+)
+def test_bad_options_are_named(options, message):
+    with pytest.raises(tw.TermweightError, match=message):
+        tw.Corpus(["tea", "oil"]).keywords(**options)
+
+
+def test_character_grams_are_refused():
+    with pytest.raises(tw.TermweightError, match="whole words"):
+        tw.Corpus(["tea"], analyzer=tw.Analyzer(char_ngrams=3)).keywords()
