@@ -39,7 +39,9 @@ def count(texts: Any, recipe: Recipe, threads: int | None = None) -> Counts:
 def tally(texts: Any, recipe: Recipe, threads: int | None = None) -> tuple[Statistics, Tally]:
     """The statistics, and the counts in a form that can still be pruned and weighed."""
     lanes: list[Lane] = []
-    blocks = _run(texts, recipe, lanes, lambda lane, batch: lane.count(lane.read(batch)), threads)
+    blocks = _run(
+        texts, recipe, lanes, lambda lane, batch: lane.count(lane.read(batch)).stored(), threads
+    )
     statistics = join_lanes(lanes, sum(len(block.sizes) for block in blocks), threads)
     return statistics, Tally(blocks, len(statistics.terms), True, threads)
 
@@ -105,7 +107,7 @@ class Counter:
         texts = texts if isinstance(texts, Parts) else as_texts(texts)
         if isinstance(texts, Texts) and texts.is_one_batch():
             lane = _draw(self._idle, self.recipe)
-            block = _count_only(lane, texts)
+            block = lane.count(lane.read(texts), tally=False)
             lane.find_columns(self.terms)
             rows = block_rows(block, self.column_count, convert, dtype)
             if lane.interner.size <= _MOST_STRINGS_KEPT:
@@ -121,7 +123,7 @@ class Counter:
 
 
 def _count_only(lane: Lane, batch: Texts) -> Block:
-    return lane.count(lane.read(batch), tally=False)
+    return lane.count(lane.read(batch), tally=False).stored()
 
 
 def _draw(idle: list[Lane], recipe: Recipe) -> Lane:

@@ -1,6 +1,7 @@
 """One thread's share of the work: batches of text in, numbered terms out."""
 
-from typing import NamedTuple
+import mmap
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,12 @@ from termweight.kernels.words import find_words
 _EVERY_TRAIT = -1
 _ALWAYS_POSSIBLE = characters.ANY_WORD | characters.APOSTROPHE
 _NO_TALLIES = np.empty(0, np.int64)
+_WORTH_MAPPING = 1 << 15
+_PRIVATE_PAGES: dict[str, Any] = (
+    {"flags": mmap.MAP_PRIVATE | mmap.MAP_POPULATE}
+    if hasattr(mmap, "MAP_POPULATE")
+    else {"access": mmap.ACCESS_COPY}
+)
 _VECTOR = 8  # The kernel that reads a pool copies this many terms at a time.
 
 
@@ -35,6 +42,19 @@ class Block(NamedTuple):
     packed: NDArray[np.uint32]
     sizes: NDArray[np.int32]
     count_bits: int
+
+    def stored(self) -> "Block":
+        """A copy for keeping, in pages that go back to the system as soon as it is dropped.
+
+        Memory from `malloc` would stay with the process while the matrix is written beside it.
+        """
+        if self.packed.nbytes < _WORTH_MAPPING:
+            return self._replace(packed=self.packed.copy())
+        pages = mmap.mmap(-1, self.packed.nbytes + self.sizes.nbytes, **_PRIVATE_PAGES)
+        both = np.frombuffer(pages, np.uint32)
+        np.concatenate([self.packed, self.sizes.view(np.uint32)], out=both)
+        split = len(self.packed)
+        return self._replace(packed=both[:split], sizes=both[split:].view(np.int32))
 
 
 class Lane:

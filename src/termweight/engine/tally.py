@@ -44,15 +44,18 @@ class Tally:
         sizes = parallel_map(self._entries, blocks, 1 if self._all_kept else self._threads)
         indices, values = np.empty(sum(sizes), np.int32), np.empty(sum(sizes), dtype)
         starts = np.cumsum([0, *sizes]).tolist()
+        first_rows = np.cumsum([1, *(len(block.sizes) for block in blocks)]).tolist()
+        indptr = np.empty(first_rows[-1], np.int64)
+        indptr[0] = 0
 
-        def write(position: int) -> NDArray[np.int64]:
+        def write(position: int) -> None:
             block, blocks[position] = blocks[position], None  # Its memory is free from here on.
             part = slice(starts[position], starts[position + 1])
             rows = _write(block, self.column_count, indices[part], values[part], convert)
-            return rows.indptr[1:] + part.start
+            indptr[first_rows[position] : first_rows[position + 1]] = rows.indptr[1:] + part.start
 
-        ends = parallel_map(write, range(len(blocks)), self._threads)
-        return Rows(np.concatenate([np.zeros(1, np.int64), *ends]), indices, values)
+        parallel_map(write, range(len(blocks)), self._threads)
+        return Rows(indptr, indices, values)
 
     def _entries(self, block: Block) -> int:
         if self._all_kept:

@@ -61,10 +61,7 @@ def count_terms(
             if total >= escape:
                 packed[at] = total
                 at += _ONE
-    kept = np.empty(np.int64(at), np.uint32)
-    for index in range(len(kept)):
-        kept[index] = packed[index]
-    return kept, sizes
+    return packed[: np.int64(at)], sizes
 
 
 @kernel
