@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-COMMON = ["the", "of", "and", "is", "in", "running", "runs", "cats", "café", "чай", "我喜欢绿茶"]
+COMMON = ["the", "and", "with", "which", "running", "runs", "cats", "café", "чай", "我喜欢绿茶"]
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import cloudpickle
 import dask.bag
 import dask.dataframe
 import numpy as np
@@ -118,10 +119,18 @@ def test_a_dask_collection_gives_a_dask_array(client, texts, saved, kind):
     here, there = (tw.Vectorizer(STEMMED, min_df=2, dtype=np.float32) for _ in range(2))
     expected, array = here.fit_transform([*texts, None]), there.fit_transform(collection)
     assert saved(there) == saved(here)
+    assert there.analyzer_.language == "en"
     assert (array.shape, array.dtype) == (expected.shape, np.float32)
     assert array.numblocks == (collection.npartitions, 1)
     assert (array.compute() != expected).nnz == 0
     assert (there.transform(collection).compute(scheduler="threads") != expected).nnz == 0
+
+
+def test_a_dask_array_holds_the_model_once():
+    vectorizer = tw.Vectorizer().fit([" ".join(map(str, range(20_000)))])
+    array = vectorizer.transform(dask.bag.from_sequence(["1 2"] * 20, npartitions=20))
+    assert len(cloudpickle.dumps(array)) < 2 * len(cloudpickle.dumps(vectorizer.fitted))
+    assert array.compute_chunk_sizes().shape == (20, 20_000)
 
 
 def test_a_bad_row_on_a_worker_is_named(client, folder, tmp_path):

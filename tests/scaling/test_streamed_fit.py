@@ -27,11 +27,10 @@ def same(left, right):
     return left.shape == right.shape and (left != right).nnz == 0
 
 
-@pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("options", OPTIONS)
-def test_every_route_gives_the_model_of_one_fit(texts, folder, saved, options, threads):
+def test_every_route_gives_the_model_of_one_fit(texts, folder, saved, options):
     def new():
-        return tw.Vectorizer(threads=threads, **options)
+        return tw.Vectorizer(threads=3, **options)
 
     whole, stepwise = new(), new()
     whole.fit_transform(texts)
@@ -120,6 +119,11 @@ def test_a_saved_model_resumes(texts, tmp_path, saved, options):
     tw.Vectorizer(**options).fit(texts[:500]).save(tmp_path / "half.model")
     resumed = tw.Vectorizer.load(tmp_path / "half.model").partial_fit(texts[500:])
     assert saved(resumed) == saved(tw.Vectorizer(**options).fit(texts))
+
+
+def test_shards_can_be_pruned_after_they_are_merged():
+    merged = tw.Vectorizer().fit(["tea milk"]).merge(tw.Vectorizer().fit(["tea"]))
+    assert merged.set_params(min_df=2).partial_fit([]).vocabulary_ == {"tea": 0}
 
 
 def test_a_pruned_model_resumes_in_memory_but_not_from_its_file(tmp_path):

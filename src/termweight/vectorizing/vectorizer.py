@@ -94,7 +94,7 @@ class Vectorizer(Estimator):
             learned = earlier or self._start(source)
             learned = replace(learned, scheme=Scheme.of(self.scheme), pruning=self._pruning)
             more = source.gather(learned.analyzer)
-        if more.documents:
+        if earlier or more.documents:
             self._model, self._learned = None, learned.plus(more)
         return self
 
