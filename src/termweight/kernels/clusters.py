@@ -11,7 +11,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from termweight.kernels.arrays import Float64s, OutInt32s, reads
+from termweight.kernels.arrays import Float64s, OutFloat64s, OutInt32s, reads
 from termweight.kernels.compile import helper, kernel
 
 Vectors = Annotated[NDArray[np.float32], reads(numba.float32, 2)]
@@ -56,8 +56,14 @@ def seed_clusters(vectors: Vectors, draws: Float64s, labels: OutInt32s) -> int:
 
 
 @kernel
-def improve_clusters(vectors: Vectors, labels: OutInt32s, count: int) -> tuple[int, float]:
-    """Moves each row once to where it adds most. Returns the moves made and the objective."""
+def improve_clusters(
+    vectors: Vectors, labels: OutInt32s, count: int, margins: OutFloat64s, within: float
+) -> tuple[int, float]:
+    """Moves rows once to where they add most. Returns the moves made and the objective.
+
+    A row's margin is the lead that its cluster had over the next best when it was last looked at.
+    Only those `within` this much of moving are looked at now.
+    """
     sums, lengths = np.zeros((count, vectors.shape[1]), np.float32), np.empty(count)
     for row in range(len(vectors)):
         _add(sums, labels[row], vectors, row, 1)
@@ -65,19 +71,23 @@ def improve_clusters(vectors: Vectors, labels: OutInt32s, count: int) -> tuple[i
         lengths[cluster] = np.sqrt(_dot(sums, cluster, sums, cluster))
     moves = 0
     for row in range(len(vectors)):
-        home = best = int(np.int64(labels[row]))
+        if margins[row] > within:
+            continue
+        home = rival = int(np.int64(labels[row]))
         remaining = lengths[home] ** 2 - 2 * _dot(sums, home, vectors, row) + 1
         if remaining < _ROUNDING:
             continue  # The last of its cluster.
-        best_gain = lengths[home] - np.sqrt(remaining) + _ROUNDING
+        gain = -1.0
         for cluster in range(count):
             squared = lengths[cluster] ** 2 + 2 * _dot(sums, cluster, vectors, row) + 1
-            if squared > (lengths[cluster] + best_gain) ** 2 and cluster != home:
-                best, best_gain = cluster, np.sqrt(squared) - lengths[cluster]
-        if best != home:
-            for cluster, sign in ((home, -1), (best, 1)):
+            if squared > (lengths[cluster] + gain) ** 2 and cluster != home:
+                rival, gain = cluster, np.sqrt(squared) - lengths[cluster]
+        lead = lengths[home] - np.sqrt(remaining) - gain
+        margins[row] = abs(lead)
+        if lead < -_ROUNDING:
+            for cluster, sign in ((home, -1), (rival, 1)):
                 _add(sums, cluster, vectors, row, sign)
                 lengths[cluster] = np.sqrt(_dot(sums, cluster, sums, cluster))
-            labels[row] = best
+            labels[row] = rival
             moves += 1
     return moves, lengths.sum()

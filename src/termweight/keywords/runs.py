@@ -141,6 +141,6 @@ def _final_forms(
     forms = np.arange(len(written), dtype=np.int32)
     possessives = np.flatnonzero(roles & kernels.POSSESSIVE)
     bare = written.find(Strings.of([word[:-2] for word in written.take(possessives)]))
-    alike = (bare >= 0) & (terms[bare] == terms[possessives])
+    alike = (bare >= 0) & (terms[bare] == terms[possessives]) & (roles[bare] & kernels.MARK == 0)
     forms[possessives[alike]] = bare[alike]
     return forms

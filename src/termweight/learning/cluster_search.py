@@ -12,8 +12,8 @@ from termweight.kernels.clusters import improve_clusters, seed_clusters
 from termweight.parallel import parallel_map
 
 RESTARTS = 10
-_MOST_PASSES = 50
-_SETTLED_SHARE = 0.002  # Restarts are compared once a pass moves no more of the rows than this.
+_MOST_ROUNDS, _QUICK_PASSES, _CLOSE_CALL = 20, 4, 0.05
+_SETTLED_SHARE = 0.01  # Restarts are compared once a pass moves no more of the rows than this.
 _ROWS_FOR_RESTARTS, _ROWS_PER_CLUSTER = 30_000, 50
 _ROWS_FOR_CHOOSING = 3000
 _MOST_CHOSEN = 20
@@ -81,8 +81,14 @@ def _sample(vectors: Vectors, rows: int, seed: int) -> Vectors:
 
 
 def _improved(vectors: Vectors, labels: NDArray[np.int32], size: int, share: float) -> Partition:
-    for _ in range(_MOST_PASSES):
-        moves, objective = improve_clusters(vectors, labels, size)
+    """Passes over all rows until few move, with quick passes over the close calls in between."""
+    margins = np.zeros(len(vectors))
+    for _ in range(_MOST_ROUNDS):
+        moves, objective = improve_clusters(vectors, labels, size, margins, np.inf)
         if moves <= share * len(vectors):
             break
+        for _ in range(_QUICK_PASSES):
+            moves, objective = improve_clusters(vectors, labels, size, margins, _CLOSE_CALL)
+            if moves <= share * len(vectors) / 2:
+                break
     return Partition(labels, size, objective / len(vectors))
