@@ -76,6 +76,8 @@ def test_a_stop_word_file(tmp_path):
         ("Он сказал, что это было не так, и она ушла", "ru"),
         ("我们在这里，但是他们的朋友不在", "zh"),
         ("L'eau et l'homme qu'il aime jusqu'à la mer d'été", "fr"),
+        ("the cat", "en"),
+        ("tea oil jam ham", "none"),
         ("red tea hot soup", "none"),
         ("", "none"),
     ],

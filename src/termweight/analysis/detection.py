@@ -23,6 +23,7 @@ _SAMPLED_CHARACTERS = 60_000
 _LEAST_SHARE = 0.15
 _LEAST_SHARE_IF_VARIED = 0.05
 _VARIED = 12
+_CERTAIN_SHARE = 0.45
 # A few short words of a list are common in other languages too, and among initials.
 _MOST_BY_CHANCE = 28
 _WORDS_PER_STOP_WORD = 15
@@ -47,12 +48,12 @@ def detect_language(texts: Texts) -> str:
     different = covered[best].sum()
     if share < (_LEAST_SHARE_IF_VARIED if different >= _VARIED else _LEAST_SHARE):
         return NO_LANGUAGE
-    if different < min(_MOST_BY_CHANCE, len(words) / _WORDS_PER_STOP_WORD):
+    by_chance = different < min(_MOST_BY_CHANCE, len(words) / _WORDS_PER_STOP_WORD)
+    if (by_chance and share < _CERTAIN_SHARE) or (different == 1 and best != "en"):
         return NO_LANGUAGE
     ahead, behind = covered[best] & ~covered[second], covered[second] & ~covered[best]
-    if tokens(ahead) < _LEAD * tokens(behind) or (not ahead.any() and best != "en"):
-        return NO_LANGUAGE
-    return best
+    leads = ahead.any() and tokens(ahead) >= _LEAD * tokens(behind)
+    return best if leads or best == "en" else NO_LANGUAGE
 
 
 def opening(texts: Iterable[str]) -> list[str]:
