@@ -35,7 +35,7 @@ class Output:
     """
 
     def __init__(self, format: str | None, output: str | None, extra: Sequence[str] = ()) -> None:
-        self.path = None if output in (None, "-") else Path(str(output))
+        self.path = None if output in (None, "-", "/dev/stdout") else Path(str(output))
         self.format = format or "table"
         self._rows_on_a_terminal = None if format else _ROWS_ON_A_TERMINAL
         if self.path is None:

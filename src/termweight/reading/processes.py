@@ -25,13 +25,27 @@ def read_in_processes(
     ahead: deque[tuple[Piece, Future[_Result] | None]] = deque()
     try:
         for piece in pieces:
-            ahead.append((piece, pool.submit(_read, piece) if type(piece) is WholeFiles else None))
+            ahead.append((piece, _submit(pool, piece) if type(piece) is WholeFiles else None))
             if len(ahead) > 4 * processes:
                 yield _finished(*ahead.popleft(), report)
         while ahead:
             yield _finished(*ahead.popleft(), report)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _submit(pool: ProcessPoolExecutor, piece: Piece) -> Future[_Result]:
+    """This may start a worker, which would print a traceback for a Ctrl-C during its imports."""
+    _hold_interrupts(True)
+    try:
+        return pool.submit(_read, piece)
+    finally:
+        _hold_interrupts(False)
+
+
+def _hold_interrupts(hold: bool) -> None:
+    if hasattr(signal, "pthread_sigmask"):  # Not on Windows.
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _finished(
@@ -55,6 +69,7 @@ def _read(piece: Piece) -> _Result:
 def _follow_parent() -> None:
     """A worker ends in silence at Ctrl-C, and does not outlive a parent that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _hold_interrupts(False)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
