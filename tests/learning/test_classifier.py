@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -213,6 +214,13 @@ def test_a_file_that_makes_no_sense_is_refused(fitted, tmp_path, monkeypatch, me
     fitted.save(tmp_path / "saved")
     with pytest.raises(tw.TermweightError, match="damaged"):
         tw.Classifier.load(tmp_path / "saved")
+
+
+def test_a_file_of_the_first_format_still_opens():
+    classifier = tw.Classifier.load(Path(__file__).with_name("format-1.classifier"))
+    found = classifier.classify(["iced tea", "the last train"])
+    assert found["label"] == ["drink", "travel"]
+    assert found["score"] == pytest.approx([0.9937, 0.9944], abs=1e-4)
 
 
 def test_it_is_a_scikit_learn_estimator(fitted):

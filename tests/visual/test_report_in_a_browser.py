@@ -74,7 +74,7 @@ def test_words_are_shaded_and_a_chosen_one_shows_its_arithmetic(page):
     working = page.text_content(".working")
     assert f"2/{length} = {2 / length:.6f}".rstrip("0") in working
     assert "ln(43/2) = 3.068053" in working
-    assert f"× 3.068053 = {2 / length * 3.068052935:.6f}".rstrip("0") in working
+    assert f"2/{length} × 3.068053 = {2 / length * 3.068052935:.6f}".rstrip("0") in working
     shade = "word => Number(word.style.getPropertyValue('--shade'))"
     once, twice = (
         page.locator(f".text .word:text-is('{w}')").evaluate(shade) for w in ("img", "Zebra")

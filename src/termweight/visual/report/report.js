@@ -124,13 +124,15 @@ function arithmetic(doc, termNumber, count, weight) {
       element("span", "formula", formula),
     ),
   ];
-  const [tfValue, idfValue] = [doc.tf[count][0], idf[df][0]];
-  const divided = (product, norm) => (formulas.norm && doc.norm !== "0" ? `${product} / ${norm}` : product);
+  // A fraction is exact, where its rounded value would not multiply out to the weight.
+  const factor = doc.tf[count].find((form) => /^\d+\/\d+$/.test(form)) ?? doc.tf[count][0];
+  const product = `${factor} × ${operand(idf[df][0])}`;
+  const divided = (top, norm) => (formulas.norm && doc.norm !== "0" ? `${top} / ${norm}` : top);
   const steps = [
     ...step("tf", formulas.tf, ...doc.tf[count]),
     ...step("idf", formulas.idf, ...idf[df]),
     ...(formulas.norm ? step("norm", formulas.norm, doc.norm) : []),
-    ...step("weight", divided("tf × idf", "norm"), String(weight), divided(`${tfValue} × ${operand(idfValue)}`, doc.norm)),
+    ...step("weight", divided("tf × idf", "norm"), String(weight), divided(product, doc.norm)),
   ];
   const facts =
     `${counted(count, "time")} in ${counted(doc.length, "term")} here, ` +
