@@ -47,6 +47,13 @@ def test_known_cases(text, terms):
     assert Analyzer()(text) == terms
 
 
+def test_long_text_normalises_as_short_text_does():
+    assert Analyzer()("e\u0301x " + " ".join(f"{n}e\u0301" for n in range(999)))[1:] == [
+        f"{n}é" for n in range(999)
+    ]
+    assert Analyzer()("a" + "\u0301\u0323" * 200_000)[0].startswith("ạ\u0323")
+
+
 def test_unspaced_scripts_give_grams_to_machines():
     grams = Analyzer(unspaced="grams")
     assert grams("喝绿茶 ok") == ["喝", "绿", "茶", "喝绿", "绿茶", "ok"]

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import pairwise
+from typing import Literal
 
-from termweight.engine.folding import Folding
+from termweight.engine.folding import Folding, is_mark
 
 # Unicode's Default_Ignorable_Code_Point, bar the zero-width space, which separates words.
 _INVISIBLE = (
@@ -21,6 +23,7 @@ _ARABIC_VOWELS = (
 _TATWEEL = "\u0640"  # It only stretches a word.
 _DROPPED = re.compile(f"[{_INVISIBLE}{_HEBREW_POINTS}{_ARABIC_VOWELS}{_TATWEEL}]")
 _LATIN_OR_GREEK_ACCENTS = re.compile("(?<=[A-Za-z\u00c0-\u02af\u0370-\u03ff])[\u0300-\u036f]+")
+_SLICE = 512
 _STROKES = str.maketrans("łŁøØđĐħĦŧŦ", "lLoOdDhHtT")
 _TYPED_APOSTROPHES = "’‘´"
 # The Chinese comma is never part of a number, and a keycap is a mark only in name.
@@ -33,22 +36,22 @@ def normalise(text: str, keep_case: bool = False, fold_accents: bool = False) ->
         return text if keep_case else text.lower()
     if not keep_case:
         text = text.replace("İ", "i")
-    text = _DROPPED.sub("", unicodedata.normalize("NFKD", text))
+    text = _DROPPED.sub("", _in_form("NFKD", text))
     if not keep_case:
-        text = unicodedata.normalize("NFKD", text.casefold()).replace("i\u0307", "i")
+        text = _in_form("NFKD", text.casefold()).replace("i\u0307", "i")
     if fold_accents:
         text = _LATIN_OR_GREEK_ACCENTS.sub("", text).translate(_STROKES)
-    return unicodedata.normalize("NFC", text)
+    return _in_form("NFC", text)
 
 
 def recompose(text: str) -> str:
     """Equals `normalise`, accents kept, for text whose characters are each normalised already."""
-    return unicodedata.normalize("NFC", text.replace("i\u0307", "i"))
+    return _in_form("NFC", text.replace("i\u0307", "i"))
 
 
 def lower_turkish(word: str) -> str:
     """Only what is special in Turkish: the small letter of I has no dot."""
-    return unicodedata.normalize("NFC", word).replace("I", "ı")
+    return _in_form("NFC", word).replace("I", "ı")
 
 
 @cache
@@ -68,6 +71,18 @@ def word_folding(keep_case: bool, fold_accents: bool) -> Folding:
         return "".join(map(_word_character_or_separator, replacement))
 
     return Folding(replace, mark_scripts=True)
+
+
+def _in_form(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """`unicodedata.normalize` in slices, as its time is quadratic in a run of marks."""
+    if len(text) <= _SLICE:
+        return unicodedata.normalize(form, text)
+    edges = [0]
+    for edge in range(_SLICE, len(text), _SLICE):
+        before = (at for at in range(edge, edge - 32, -1) if not is_mark(text[at]))
+        edges.append(next(before, edge))
+    slices = (text[start:end] for start, end in pairwise([*edges, len(text)]))
+    return "".join([unicodedata.normalize(form, part) for part in slices])
 
 
 def _is_spelled_out(character: str) -> bool:

@@ -86,7 +86,7 @@ class Folding:
                 self._wanted[ord(other) >> PAGE_BITS] = True
         if self._mark_scripts and not replacement.isascii():
             if replacement != character or entry & layout.JOINS_PREVIOUS:
-                entry |= layout.UNSTABLE * any(map(_is_mark, replacement))
+                entry |= layout.UNSTABLE * any(map(is_mark, replacement))
             entry |= layout.UNSTABLE * (unicodedata.combining(character) > 0)
             scripts = {script_of(ord(other)) for other in replacement}
             entry |= layout.UNSPACED * (scripts != {SPACED})
@@ -105,7 +105,7 @@ class Folding:
         return length | layout.POOLED | start
 
 
-def _is_mark(character: str) -> bool:
+def is_mark(character: str) -> bool:
     """Whether this may compose with what precedes it: a mark, or a Hangul vowel or final."""
     return unicodedata.category(character)[0] == "M" or joins_anything(ord(character))
 
