@@ -116,8 +116,10 @@ def gather(
     The term `terms[i]` is this segment's `columns[i]`. `numbers` gives each row's document number,
     or -1 if it is deleted.
     """
+    found = -1
     for position in range(len(wanted)):
-        found = _find(terms, wanted[position])
+        follows = found + 1 < len(terms) and terms[found + 1] == wanted[position]
+        found = found + 1 if follows else _find(terms, wanted[position])
         if found < 0:
             continue
         column, place = columns[found], np.uint64(places[position])

@@ -3,11 +3,10 @@
 import numpy as np
 
 from termweight.kernels.arrays import Float64s, Int32s, Int64s, OutFloat64s
-from termweight.kernels.compile import kernel
-from termweight.kernels.topk import cutoff, offer
+from termweight.kernels.compile import helper, kernel
 from termweight.kernels.weigh import term_frequency, yardstick_for
 
-# A list's floor is its weight at this rank: a score that so many documents are sure to reach.
+# A list's floor is a weight that this many of its documents reach.
 FLOOR_RANK = 10
 
 
@@ -29,6 +28,24 @@ def measure_documents(
         )
 
 
+@helper
+def _peak_and_floor(weights: Float64s, start: np.uint64, end: np.uint64) -> tuple[float, float]:
+    """The floor is the least of the best weights of equal stretches, which needs no sorting."""
+    peak = 0.0
+    for entry in range(start, end):
+        peak = max(peak, abs(weights[entry]))
+    stretch = (end - start) // np.uint64(FLOOR_RANK)
+    if not stretch:
+        return peak, -np.inf
+    floor = np.inf
+    for _ in range(FLOOR_RANK):
+        best = -np.inf
+        for entry in range(start, start + stretch):
+            best = max(best, weights[entry])
+        floor, start = min(floor, best), start + stretch
+    return peak, floor
+
+
 @kernel
 def weigh_lists(
     wanted: Int32s,
@@ -47,7 +64,6 @@ def weigh_lists(
     floors: OutFloat64s,
 ) -> None:
     """Fills the weights, peak and floor of each `wanted` term. `divisors` is empty for no norm."""
-    best, best_documents = np.empty(FLOOR_RANK), np.empty(FLOOR_RANK, np.int32)
     for term in wanted:
         start, end = np.uint64(offsets[term]), np.uint64(offsets[term + 1])
         for entry in range(start, end):
@@ -58,11 +74,4 @@ def weigh_lists(
             if len(divisors) and divisors[document] != 0:
                 weight /= divisors[document]
             weights[entry] = weight
-        # Apart from the loop above, whose cache misses can overlap only while it does not branch.
-        peak, floor, size = 0.0, -np.inf, 0
-        for entry in range(start, end):
-            peak = max(peak, abs(weights[entry]))
-            if weights[entry] > floor:
-                size = offer(best, best_documents, size, FLOOR_RANK, weights[entry], 0)
-                floor = cutoff(best, size, FLOOR_RANK, floor)
-        peaks[term], floors[term] = peak, floor
+        peaks[term], floors[term] = _peak_and_floor(weights, start, end)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 # No merge gives a larger segment, so none needs more than a few times this much memory. A row takes
 # 20 bytes or more, so a merged segment also stays within the rows that a posting can name.
-LARGEST_MERGE_BYTES = 128 << 20
+LARGEST_COMPACTION_BYTES = 128 << 20
+# The merges that come with an edit stop sooner, since somebody is waiting for them.
+LARGEST_MERGE_BYTES = 40 << 20
 
 
 def merge_runs(sizes: Sequence[int], eager: bool = False) -> list[range]:
@@ -14,10 +16,11 @@ def merge_runs(sizes: Sequence[int], eager: bool = False) -> list[range]:
     along the index, so segments, and the rewrites of any document, are logarithmic in number.
     With `eager`, all that fit are joined.
     """
+    largest = LARGEST_COMPACTION_BYTES if eager else LARGEST_MERGE_BYTES
     runs: list[tuple[int, int]] = []  # The first segment of each, and its bytes.
     for position, size in enumerate(sizes):
         first = position
-        while runs and runs[-1][1] + size <= LARGEST_MERGE_BYTES:
+        while runs and runs[-1][1] + size <= largest:
             if not eager and runs[-1][1] > 2 * size:
                 break
             first, earlier_size = runs.pop()

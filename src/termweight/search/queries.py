@@ -33,7 +33,7 @@ class QueryCounter:
     def count(self, query: str) -> Counts:
         if not self._by_piece or len(query) > _LONGEST_QUERY:
             return self._counter.count([query])
-        pieces, known = query.replace("-", " ").split(" "), self._known
+        pieces, known = [*filter(None, query.replace("-", " ").split(" "))], self._known
         if new := [piece for piece in pieces if piece not in known]:
             if len(known) > _MOST_PIECES_KEPT:
                 known = self._known = {}  # Not cleared in place: other threads may be reading it.
@@ -61,11 +61,11 @@ class QueryCounter:
 
 
 def _is_plain(word: str) -> bool:
-    return word.isascii() and word.isalpha() and len(word) <= MAX_WORD_BYTES
+    return word.isascii() and word.isalnum() and len(word) <= MAX_WORD_BYTES
 
 
 def _plain_word_rule(analyzer: Analyzer) -> Callable[[list[str]], list[str]] | None:
-    """From words of ASCII letters to their terms, "" for none; if the analyzer is that simple."""
+    """From words of ASCII letters and digits to their terms, "" for none; if the analyzer is that simple."""
     language = analyzer.language or languages.NO_LANGUAGE
     unusual = analyzer.keep_case or analyzer.lemmatize or analyzer.char_ngrams
     if unusual or language in languages.DOTLESS_I:

@@ -14,6 +14,7 @@ from termweight.weighting.weigher import Weigher
 
 EVERY_DOCUMENT = np.empty(0, bool)
 _NOTHING = np.empty(0)
+_ENTRIES_AHEAD = 1 << 15
 
 
 class Hits(NamedTuple):
@@ -66,6 +67,7 @@ class Ranker:
             *(self.weigher.idf, yardsticks, divisors, curve_table, curve, scaling, ln_base),
             *(self.weights, self._peaks, self._floors),
         )
+        self._swept = 0
         self._never_subtracts = not (self.weigher.idf * self._query_weigher.idf < 0).any()
 
     def query_weights(self, queries: Counts) -> NDArray[np.float64]:
@@ -77,6 +79,7 @@ class Ranker:
         unweighed = terms[self._unweighed.take(terms)]
         if len(unweighed):
             self._weigh(np.array(list(set(unweighed.tolist())), np.int32))
+            self._weigh_ahead()
         # A floor bounds the k-th score only if its documents may be hits and lose nothing later.
         floored = top <= FLOOR_RANK and self._never_subtracts and not len(allowed)
         top = min(top, max(inverted.documents, 1))
@@ -106,3 +109,9 @@ class Ranker:
         self.inverted.load(terms)
         weigh_lists(terms, *self._weighing)
         self._unweighed.put(terms, False)
+
+    def _weigh_ahead(self) -> None:
+        """Sweeps on through the vocabulary: short lists cost far less together than one by one."""
+        offsets, first = self.inverted.offsets, self._swept
+        last = self._swept = int(offsets[:-1].searchsorted(offsets[first] + _ENTRIES_AHEAD))
+        self._weigh(np.arange(first, last, dtype=np.int32)[self._unweighed[first:last]])
