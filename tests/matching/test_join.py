@@ -91,6 +91,14 @@ def test_within_one_list_equals_brute_force(shape, top, least):
     assert_same(Neighbours(*without_mirrors(found)), exhaustive(once, None, least), scores)
 
 
+def test_sums_do_not_overflow_where_every_feature_is_common():
+    random = np.random.default_rng(0)
+    matrix = normalize(sparse.csr_matrix(random.random((400, 125)) < 0.4, dtype=float))
+    scores = cosines(matrix, matrix)
+    found = Join(as_vectors(matrix), 125).neighbours(as_vectors(matrix), 50, 1e-12)
+    assert_same(found, exhaustive(scores, 50, 1e-12), scores)
+
+
 def test_a_score_equal_to_the_threshold_is_kept():
     matrix = random_matrix(SHAPES["titles"], 3)
     join = Join(as_vectors(matrix), matrix.shape[1])
