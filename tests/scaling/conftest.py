@@ -5,7 +5,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-COMMON = ["the", "and", "with", "which", "running", "runs", "cats", "café", "чай", "我喜欢绿茶"]
+from termweight.analysis.stop_words import stop_list
+
+COMMON = ["the", "running", "runs", "cats", "café", "чай", "我喜欢绿茶", *sorted(stop_list("en"))]
 
 
 @pytest.fixture(scope="session")
