@@ -4,11 +4,15 @@ All are C-contiguous. An argument that the kernel writes to has an `Out` type; t
 take read-only arrays, such as memory maps and Arrow buffers.
 """
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any, cast
 
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
+
+# In a kernel `int` is an int64, but `int(x)` may leave an unsigned `x` unsigned.
+signed = cast(Callable[[Any], int], np.int64)
 
 
 def reads(dtype: types.Type, dimensions: int = 1) -> types.Array:

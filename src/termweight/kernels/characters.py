@@ -11,7 +11,7 @@ A table has one int64 for each code point:
 
 import numpy as np
 
-from termweight.kernels.arrays import Bytes
+from termweight.kernels.arrays import Bytes, signed
 from termweight.kernels.compile import helper
 
 CODE_POINTS = 0x110000
@@ -75,23 +75,23 @@ def is_continuation(byte: int) -> bool:
 @helper
 def decode(data: Bytes, position: int, end: int) -> tuple[int, int]:
     """The code point at `position` and its width. A byte that is not UTF-8 reads as a space."""
-    lead = np.int64(data[np.uint64(position)])
+    lead = signed(data[np.uint64(position)])
     if lead < 0x80:
         return lead, 1
     if lead < 0xC2 or position + 2 > end:
         return 0x20, 1
-    second = np.int64(data[np.uint64(position + 1)]) ^ 0x80
+    second = signed(data[np.uint64(position + 1)]) ^ 0x80
     if lead < 0xE0:
         return ((lead & 0x1F) << 6 | second, 2) if second < 0x40 else (0x20, 1)
     if position + 3 > end:
         return 0x20, 1
-    third = np.int64(data[np.uint64(position + 2)]) ^ 0x80
+    third = signed(data[np.uint64(position + 2)]) ^ 0x80
     if lead < 0xF0:
         code = (lead & 0x0F) << 12 | second << 6 | third
         return (code, 3) if second | third < 0x40 else (0x20, 1)
     if position + 4 > end:
         return 0x20, 1
-    fourth = np.int64(data[np.uint64(position + 3)]) ^ 0x80
+    fourth = signed(data[np.uint64(position + 3)]) ^ 0x80
     code = (lead & 0x0F) << 18 | second << 12 | third << 6 | fourth
     return (code, 4) if second | third | fourth < 0x40 and code < CODE_POINTS else (0x20, 1)
 

@@ -27,8 +27,13 @@ def helper(function: Function) -> Function:
     It counts no references to its arguments, which would cost more than most helpers' own work,
     so it can neither allocate nor return an array.
     """
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(_nrt=False, **options)(function))
+    options: dict[str, Any] = {
+        "forceinline": True,
+        "no_cpython_wrapper": True,
+        "no_cfunc_wrapper": True,
+        "_nrt": False,
+    }
+    return cast(Function, numba.njit(**options)(function))
 
 
 def kernel(function: Function) -> Function:
@@ -53,7 +58,7 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     )
     # Numba names cache files after the function, and notices changes to its own file only.
     stamp = _source_stamp(Path(function.__code__.co_filename))
-    checks = "_checked" if numba.config.BOUNDSCHECK else ""
+    checks = "_checked" if vars(numba.config)["BOUNDSCHECK"] else ""
     function.__qualname__ = f"{function.__name__}_{stamp:08x}{checks}"
     jit = functools.partial(numba.njit, nogil=True, no_cfunc_wrapper=True)
     try:

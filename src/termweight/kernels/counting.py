@@ -14,6 +14,7 @@ from termweight.kernels.arrays import (
     OutUInt32s,
     OutUInt64s,
     UInt32s,
+    signed,
 )
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.intrinsics import count_below, count_ones, trailing_zeros
@@ -49,9 +50,9 @@ def count_terms(
             distinct[size] = number
             size += np.uint64(count == 0)
         sizes[document] = size
-        for index in range(np.int64(size)):
-            term = np.int64(distinct[index])
-            total = np.int64(running[term])
+        for index in range(signed(size)):
+            term = signed(distinct[index])
+            total = signed(running[term])
             running[term] = 0
             if len(tallies):
                 tallies[2 * term] += 1
@@ -61,7 +62,7 @@ def count_terms(
             if total >= escape:
                 packed[at] = total
                 at += _ONE
-    return packed[: np.int64(at)], sizes
+    return packed[: signed(at)], sizes
 
 
 @kernel
@@ -147,11 +148,11 @@ def write_rows(
     for document in range(len(sizes)):
         size = 0
         for _ in range(sizes[document]):
-            entry = np.int64(packed[at])
+            entry = signed(packed[at])
             at += _ONE
             count = entry & escape
             if count == escape:
-                count = np.int64(packed[at])
+                count = signed(packed[at])
                 at += _ONE
             column = columns[np.uint64(entry >> count_bits)]
             row[np.uint64(size)], row_counts[np.uint64(size)] = column, count

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from termweight.kernels.arrays import Bytes, Int64s, OutBools, OutBytes, OutInt64s, UInt32s
+from termweight.kernels.arrays import Bytes, Int64s, OutBools, OutBytes, OutInt64s, UInt32s, signed
 from termweight.kernels.characters import (
     CASE_IGNORABLE,
     CASED,
@@ -112,7 +112,7 @@ def fold(
     codes = np.empty(64, np.uint16)
     at, seen, complete = 0, 0, True
     for text in range(len(ends)):
-        start, end = np.int64(bounds[2 * text]), np.int64(bounds[2 * text + 1])
+        start, end = signed(bounds[2 * text]), signed(bounds[2 * text + 1])
         position, script = start, SPACED
         while position < end and at < room:
             wide = copy_ascii(folded, at, data, position, case)

@@ -16,6 +16,7 @@ from termweight.kernels.arrays import (
     OutUInt64s,
     UInt32s,
     UInt64s,
+    signed,
 )
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.intrinsics import load64, mix, prefetch, trailing_zeros
@@ -64,7 +65,7 @@ def _same(text: Bytes, start: int, length: int, data: Bytes, other: int, other_e
 
 @helper
 def _span(bounds: UInt32s, span: int) -> tuple[int, int]:
-    start = np.int64(bounds[np.uint64(2 * span)])
+    start = signed(bounds[np.uint64(2 * span)])
     return start, bounds[np.uint64(2 * span + 1)] - start
 
 
@@ -99,11 +100,11 @@ def intern(
             lows[index], highs[index], homes[index] = low, high, slot
         if len(slots) > _CACHED_SLOTS:
             for index in range(count):
-                prefetch(keys, 2 * np.int64(slots[homes[index]]))
+                prefetch(keys, 2 * signed(slots[homes[index]]))
         # Most strings are short and in their own slots. A bit of `others` stands for each other.
         others = np.uint64(0)
         for index in range(count):
-            entry = np.int64(slots[homes[index]])
+            entry = signed(slots[homes[index]])
             numbers[np.uint64(first + index)] = entry - 1
             differs = keys[2 * entry] ^ lows[index] | keys[2 * entry + 1] ^ highs[index]
             others |= (np.uint64(differs != 0) | highs[index] >> np.uint64(63)) << np.uint64(index)
@@ -113,7 +114,7 @@ def intern(
             low, high, slot = lows[index], highs[index], homes[index]
             start, length = _span(bounds, first + index)
             while slots[slot]:
-                entry = np.int64(slots[slot])
+                entry = signed(slots[slot])
                 if (
                     keys[2 * entry] == low
                     and keys[2 * entry + 1] == high

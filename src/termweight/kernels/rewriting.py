@@ -6,7 +6,7 @@ half, the one term's number or where in `pool` the several begin.
 
 import numpy as np
 
-from termweight.kernels.arrays import Bytes, Int32s, Int64s, OutInt64s, UInt32s
+from termweight.kernels.arrays import Bytes, Int32s, Int64s, OutInt64s, UInt32s, signed
 from termweight.kernels.characters import (
     ANY_WORD,
     APOSTROPHE,
@@ -59,7 +59,7 @@ def claim_unseen(
     count = 0
     for number in numbers:
         if memo[number] == 0:
-            memo[number] = 2 << 32 | np.int64(number)
+            memo[number] = 2 << 32 | signed(number)
             claimed[count] = number
             if wanted & ANY_WORD:
                 count += 1

@@ -87,7 +87,7 @@ def _sort_key(data: Bytes, start: int, end: int) -> np.uint64:
 
 @helper
 def _continues(key: np.uint64) -> bool:
-    return key & np.uint64(0xFF) > _KEY_BYTES
+    return bool(key & np.uint64(0xFF) > _KEY_BYTES)
 
 
 @helper
@@ -174,7 +174,7 @@ def merge(
         while from_left and from_right:
             left_key = _sort_key(left, left_offsets[i] + depth, left_offsets[i + 1])
             right_key = _sort_key(right, right_offsets[j] + depth, right_offsets[j + 1])
-            from_left, from_right = left_key <= right_key, right_key <= left_key
+            from_left, from_right = bool(left_key <= right_key), bool(right_key <= left_key)
             if not _continues(left_key):
                 break
             depth += _KEY_BYTES

@@ -6,7 +6,7 @@ part of a word.
 
 import numpy as np
 
-from termweight.kernels.arrays import Bytes, Int64s, OutInt64s, OutUInt32s, UInt32s
+from termweight.kernels.arrays import Bytes, Int64s, OutInt64s, OutUInt32s, UInt32s, signed
 from termweight.kernels.characters import DIGIT, LETTER, decode, previous_start
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.intrinsics import bytes_within, copy_adding, count_ones, trailing_zeros
@@ -58,7 +58,7 @@ def _drop_single_characters(text: Bytes, bounds: OutUInt32s, offsets: OutInt64s)
             start, end = bounds[np.uint64(2 * word)], bounds[np.uint64(2 * word + 1)]
             bounds[np.uint64(2 * kept)], bounds[np.uint64(2 * kept + 1)] = start, end
             lead = text[start]
-            kept += np.int64(end) - np.int64(start) > 2 + (lead >= 0xE0) + (lead >= 0xF0) - (
+            kept += signed(end) - signed(start) > 2 + (lead >= 0xE0) + (lead >= 0xF0) - (
                 lead < 0x80
             )
         first, offsets[document] = offsets[document], kept
@@ -102,7 +102,7 @@ def find_words(
     for block in range(blocks):
         at, mask = edges_before[block], edges[block]
         for shift in range(0, 64, 8):
-            byte = np.int64(mask >> np.uint64(shift)) & 0xFF
+            byte = signed(mask >> np.uint64(shift)) & 0xFF
             copy_adding(bounds, at, _BIT_POSITIONS, 8 * byte, 64 * block + shift)
             at += count_ones(byte)
 
@@ -120,4 +120,4 @@ def find_words(
     if rule == UNICODE_WORDS:
         for word in range(words):
             longest = max(longest, np.uint32(bounds[2 * word + 1] - bounds[2 * word]))
-    return bounds[: 2 * words], offsets, np.int64(longest)
+    return bounds[: 2 * words], offsets, signed(longest)

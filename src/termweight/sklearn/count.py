@@ -70,7 +70,7 @@ class CountVectorizer(text.CountVectorizer):
     def __setattr__(self, name: str, value: Any) -> None:
         # Options set after a fit take effect in `transform`, so what came from them has to go.
         if not name.startswith("_"):
-            vars(self).pop("_derived", None)
+            self.__dict__.pop("_derived", None)
         super().__setattr__(name, value)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -109,13 +109,13 @@ class CountVectorizer(text.CountVectorizer):
         if not len(seen.terms):
             raise ValueError("empty vocabulary; perhaps the documents only contain stop words")
         low, high = (
-            bound if isinstance(bound, Integral) else bound * seen.documents
+            bound * (1 if isinstance(bound, Integral) else seen.documents)
             for bound in (self.min_df, self.max_df)
         )
         if high < low:
             raise ValueError("max_df corresponds to < documents than min_df")
         ranked = Statistics(seen.terms, seen.df, seen.df, seen.documents) if self.binary else seen
-        columns = ranked.within(low, high, self.max_features)
+        columns = ranked.within(float(low), float(high), self.max_features)
         if not len(columns):
             raise ValueError(
                 "After pruning, no terms remain. Try a lower min_df or a higher max_df."

@@ -91,7 +91,7 @@ class Route:
             raise NotStrings(chain(first, lists))
         parts = _parts(chain(first, lists), _PART_TOKENS)
         head = list(islice(parts, 2))
-        return TokenTexts(*head) if len(head) == 1 else Parts(map(TokenTexts, chain(head, parts)))
+        return TokenTexts(head[0]) if len(head) == 1 else Parts(map(TokenTexts, chain(head, parts)))
 
 
 class _StrictTexts(ListTexts):
