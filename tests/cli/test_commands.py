@@ -106,6 +106,7 @@ def test_an_output_never_overwrites_an_input(line):
         ("weights pets.txt -o out.docx", ".npz"),
         ("terms pets.txt -o out.npz", ".csv"),
         ("terms pets.txt -o none/out.csv", "no folder"),
+        ("weights pets.txt -o parts/ --format csv", "Leave out --format"),
         ("terms pets.txt -o out.xlsx --format csv", "does not suit"),
     ],
 )

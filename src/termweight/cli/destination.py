@@ -41,6 +41,8 @@ class Output:
         if self.path is None:
             return
         if "folder" in extra and (self.path.is_dir() or str(output).endswith(("/", "\\"))):
+            if format is not None:
+                raise TermweightError("A folder gets Parquet parts. Leave out --format.")
             self.format = "folder"
             return
         will_write(self.path)
