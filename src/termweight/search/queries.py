@@ -65,7 +65,7 @@ def _is_plain(word: str) -> bool:
 
 
 def _plain_word_rule(analyzer: Analyzer) -> Callable[[list[str]], list[str]] | None:
-    """From words of ASCII letters and digits to their terms, "" for none; if the analyzer is that simple."""
+    """From ASCII letters and digits to terms, "" for none; if the analyzer is that simple."""
     language = analyzer.language or languages.NO_LANGUAGE
     unusual = analyzer.keep_case or analyzer.lemmatize or analyzer.char_ngrams
     if unusual or language in languages.DOTLESS_I:
