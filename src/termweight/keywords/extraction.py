@@ -72,7 +72,7 @@ def _analyzer(collection: Collection, background: "Model | None") -> Analyzer:
     language = getattr(background and background.analyzer, "language", NO_LANGUAGE)
     if language != NO_LANGUAGE:
         return replace(given, language=language).settle("keywords")
-    # Titles and names are often English, whose function words are no loss to other languages.
+    # Titles are often English, whose function words seldom mean much in other languages.
     return replace(settled, stop_words=stop_list("en")) if given.stop_words is None else settled
 
 

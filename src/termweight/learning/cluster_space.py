@@ -17,14 +17,14 @@ DIMENSIONS = 96
 _BLOCKS, _BLOCK_WIDTH = 2, 56  # The search is a little wider than what is kept.
 _ITERATIONS = 3
 _MOST_TERMS = 100_000
+_MOST_BOILERPLATE = 0.15
 _NOISE = 1e-5  # Relative to 1, a length that 32-bit rounding could have made.
 
 
 def document_vectors(counts: Counts, threads: int | None) -> NDArray[np.float32]:
     """A unit vector for each document, or zeros if it has nothing to be compared by."""
-    # Few documents fit in the space exactly. Among more, a term of one alone is only noise.
-    if len(counts) > DIMENSIONS and counts.statistics.df.max(initial=0) > 1:
-        counts = counts.select(min_df=2, max_features=_MOST_TERMS)
+    if len(counts) > DIMENSIONS:  # Fewer fit in the space exactly.
+        counts = _pruned(counts)
     if not len(counts.terms):
         return np.zeros((len(counts), 0), np.float32)
     weigher = Weigher.of("cosine", counts.statistics)
@@ -33,6 +33,17 @@ def document_vectors(counts: Counts, threads: int | None) -> NDArray[np.float32]
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     vectors /= np.where(lengths > _NOISE, lengths, np.inf)[:, None]
     return vectors
+
+
+def _pruned(counts: Counts) -> Counts:
+    """Without the terms of one document alone, and the boilerplate that most documents have."""
+    df = counts.statistics.df
+    shared = df[df > 1]
+    if not len(shared):
+        return counts
+    # Where the commonest terms are much of the text, they are its main topic instead.
+    boilerplate = shared[shared > len(counts) / 2].sum() <= _MOST_BOILERPLATE * shared.sum()
+    return counts.select(2, 0.5 if boilerplate else 1.0, _MOST_TERMS)
 
 
 def _reduced(matrix: "csr_matrix", threads: int | None) -> NDArray[np.float32]:
