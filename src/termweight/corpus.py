@@ -204,6 +204,6 @@ class Corpus(Collection):
 
         `by` is a column whose groups are compared too, and `k` is the number of clusters.
         """
-        from termweight.visual.report.page import write_report
+        from termweight.report.page import write_report
 
         write_report(self, path, title, by, k, scheme)

@@ -47,7 +47,7 @@ def command(
     The page needs no other file and no network. It holds the text of the documents, so share it
     as you would share them. INPUT is a file, a folder, a pattern, or - for standard input.
     """
-    from termweight.visual.report.page import describe_terms
+    from termweight.report.page import describe_terms
 
     if title is None and len(inputs) == 1 and Path(inputs[0]).exists():
         title = Path(inputs[0]).resolve().name

@@ -1,4 +1,4 @@
-"""Pictures and the report. Matplotlib is optional, so this module only checks that it is there."""
+"""Pictures. Matplotlib is optional, so this module only checks that it is there."""
 
 import os
 from importlib.util import find_spec

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from termweight.collection import Collection
 from termweight.engine.counts import Rows
 from termweight.explain.phrasing import decimal
-from termweight.visual.report.places import Place, term_places
+from termweight.report.places import Place, term_places
 from termweight.weighting.weigher import Weigher
 
 MOST_BYTES = 8_000_000

@@ -20,12 +20,12 @@ from termweight.explain.phrasing import counted
 from termweight.keywords.extraction import keywords
 from termweight.learning.clusters import UNCLUSTERED, Clusters, cluster
 from termweight.learning.evaluation import Evaluation
+from termweight.report.cards import Groups, cluster_cards
+from termweight.report.listing import list_documents
 from termweight.storage.atomic import replacing
 from termweight.vectorizing.terms import term_table
 from termweight.vectorizing.weights import Weights
 from termweight.visual import require_matplotlib
-from termweight.visual.report.cards import Groups, cluster_cards
-from termweight.visual.report.listing import list_documents
 from termweight.weighting.scheme import Scheme
 from termweight.weighting.weigher import Weigher
 

@@ -10,8 +10,8 @@ from selectolax.lexbor import LexborHTMLParser
 import termweight as tw
 from termweight.cli.main import cli
 from termweight.engine.counting import count
-from termweight.visual.report import listing
-from termweight.visual.report.places import term_places
+from termweight.report import listing
+from termweight.report.places import term_places
 
 REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
 
