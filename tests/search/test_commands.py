@@ -101,6 +101,12 @@ def test_files_with_one_name_and_no_ids_are_all_kept():
     assert ids() == ["data.csv:1", "data.csv:2", "b/data.csv:1", "b/data.csv:2"]
 
 
+def test_an_index_inside_its_input_does_not_read_itself():
+    for _ in range(2):
+        run("index add notes/idx notes")
+    assert tw.Index.open("notes/idx").ids.tolist() == ["hot soup.md", "trip.md"]
+
+
 def test_a_copy_of_an_index_with_its_files_knows_them(tmp_path_factory, monkeypatch):
     run("index add idx notes")
     monkeypatch.chdir(shutil.copytree(".", tmp_path_factory.mktemp("copy"), dirs_exist_ok=True))

@@ -34,6 +34,8 @@ def feed(writer: Writer, open_stream: OpenStream, prune: bool) -> tuple[int, int
     before, added = len(writer), 0
     known = _known_files(writer)
     stream = open_stream(indexed=known)
+    own_files = f"{writer.folder}{os.sep}"  # The index may be kept in the folder that it covers.
+    stream.sources = [source for source in stream.sources if not source.path.startswith(own_files)]
     read = set(stream.files.values())
     others = {path: name for path, name in known.items() if name not in read}
     if prune:
