@@ -93,10 +93,10 @@ def test_within_one_list_equals_brute_force(shape, top, least):
 
 def test_sums_do_not_overflow_where_every_feature_is_common():
     random = np.random.default_rng(0)
-    matrix = normalize(sparse.csr_matrix(random.random((400, 125)) < 0.4, dtype=float))
+    matrix = normalize(sparse.csr_matrix(random.random((1000, 125)) < 0.4, dtype=float))
     scores = cosines(matrix, matrix)
-    found = Join(as_vectors(matrix), 125).neighbours(as_vectors(matrix), 50, 1e-12)
-    assert_same(found, exhaustive(scores, 50, 1e-12), scores)
+    found = Join(as_vectors(matrix), 125).neighbours(as_vectors(matrix), 2, 1e-12)
+    assert_same(found, exhaustive(scores, 2, 1e-12), scores)
 
 
 def test_a_score_equal_to_the_threshold_is_kept():

@@ -1,7 +1,7 @@
 """`similar`: the documents of a corpus or an index that are most like one another."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -19,8 +19,16 @@ from termweight.matching.space import Space
 from termweight.output.table import Table
 from termweight.weighting.scheme import Scheme
 
-if TYPE_CHECKING:
-    from termweight.search.snapshot import Snapshot
+
+class Commit(Protocol):
+    """One unchanging state of an index."""
+
+    @property
+    def ids(self) -> Ids: ...
+    @property
+    def counts(self) -> Counts: ...
+    @property
+    def analyzer(self) -> Analyzer: ...
 
 
 class Similarity:
@@ -81,14 +89,14 @@ def of_corpus(corpus: Collection, scheme: Scheme | str) -> Similarity:
     return _kept(corpus, counts, analyzer, Scheme.of(scheme), corpus.threads)
 
 
-def of_index(snapshot: "Snapshot", scheme: Scheme | str, threads: int | None) -> Similarity:
+def of_index(snapshot: Commit, scheme: Scheme | str, threads: int | None) -> Similarity:
     # An index settles its analyzer with its first documents.
     analyzer = snapshot.analyzer if len(snapshot.ids) else Analyzer().settle("features")
     return _kept(snapshot, snapshot.counts, analyzer, Scheme.of(scheme), threads)
 
 
 def _kept(
-    owner: "Collection | Snapshot",
+    owner: Collection | Commit,
     counts: Counts,
     analyzer: Analyzer,
     scheme: Scheme,
