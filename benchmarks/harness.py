@@ -4,10 +4,18 @@ import ctypes
 import gc
 import gzip
 import json
-import os
 import subprocess
+import sys
 import time
 from pathlib import Path
+
+# A process inherits the peak memory of the one that starts it, so a small one has to.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+before = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - before, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def read_records(path):
@@ -40,13 +48,12 @@ def best_time(work, budget=1.0, least=1):
 
 def run_process(command):
     """The seconds and peak resident bytes of a whole process. Its output is dropped."""
-    before = time.perf_counter()
-    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - before, usage.ru_maxrss * 1024
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+    run = subprocess.run(launch, capture_output=True, text=True)
+    if run.returncode:
+        raise SystemExit(run.stderr)
+    seconds, kilobytes = run.stdout.split()
+    return float(seconds), int(kilobytes) * 1024
 
 
 def peak_memory(work):
