@@ -1,8 +1,4 @@
-"""Lets a Dask worker reuse freed memory while it counts.
-
-Dask starts workers with MALLOC_TRIM_THRESHOLD_ set, so glibc returns every large array to the
-system when it is freed. Each batch would fault its pages in anew, at half again its own cost.
-"""
+"""Tells glibc when to keep freed memory and when to give it back. Other systems are left alone."""
 
 import ctypes
 import os
@@ -15,16 +11,27 @@ from contextlib import contextmanager
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _FIRST_MMAP_BYTES, _LARGEST_MMAP_BYTES = 128 << 10, 32 << 20
 
+_IS_GLIBC = platform.libc_ver()[0] == "glibc"
 _lock = threading.Lock()
 _users = 0
 
 
+def release_freed_memory() -> None:
+    """Each thread's heap would otherwise stay as large as the largest merge that it has done."""
+    if _IS_GLIBC:
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 @contextmanager
 def reusing_memory() -> Iterator[None]:
-    """The worker's own setting comes back when the last of its threads leaves."""
+    """Suspends a Dask worker's MALLOC_TRIM_THRESHOLD_ until the last of its threads leaves.
+
+    With it, every large array goes back to the system when freed. Each batch would fault its pages
+    in anew, at half again its own cost.
+    """
     global _users
     setting = os.environ.get("MALLOC_TRIM_THRESHOLD_", "")
-    if not setting.isdecimal() or platform.libc_ver()[0] != "glibc":
+    if not setting.isdecimal() or not _IS_GLIBC:
         yield
         return
     with _lock:

@@ -15,6 +15,7 @@ from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
 from termweight.engine.tally import Tally
 from termweight.engine.texts import Texts
+from termweight.scaling.allocator import release_freed_memory
 from termweight.scaling.totals import Totals
 
 # A lane's tables double at powers of two. These leave room for one more batch below such a step.
@@ -63,13 +64,18 @@ class Gatherer:
         for batch in texts.batches():
             lane.count(lane.read(batch))
             if self._lanes.is_full(lane):
-                retired, lane = join_lanes([lane], 0, 1), self._lanes.draw()
-                with self._merging:
-                    self._totals = self._totals.plus(retired)
+                self._retire(lane)
+                lane = self._lanes.draw()
         self._lanes.idle.append(lane)
 
     def finish(self, documents: int) -> Statistics:
         return self._totals.plus(join_lanes(self._lanes.idle, documents, self._threads)).merged()
+
+    def _retire(self, lane: Lane) -> None:
+        statistics = join_lanes([lane], 0, 1)
+        with self._merging:
+            self._totals = self._totals.plus(statistics)
+        release_freed_memory()
 
 
 class StreamCounter:

@@ -17,6 +17,7 @@ from termweight.engine.texts import as_texts
 from termweight.reading import Batch, Piece, Stream
 from termweight.reading.report import Report
 from termweight.reading.sources import Source
+from termweight.scaling.allocator import release_freed_memory
 from termweight.scaling.interleaving import for_each_item
 from termweight.scaling.lanes import Analysis, Gatherer
 from termweight.scaling.runner import Runner
@@ -41,6 +42,7 @@ class Scan:
         work = partial(_survey, analyzer)
         survey = self.runner.in_long_runs(work, _Survey.merge, self.pieces, self.stream.size)
         self.record(survey.reports)
+        release_freed_memory()
         return survey.statistics
 
     def first_seen(self, analyzer: Analysis) -> Strings:
