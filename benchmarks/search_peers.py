@@ -36,9 +36,9 @@ class Pisa:
         calls = {}
         for quantised in (False, True):
             for algorithm in self.ALGORITHMS:
-                retriever = self.index.bm25(
-                    K1, B, top, threads=1, query_algorithm=algorithm, precompute_impact=quantised
-                )
+                options = {"query_algorithm": algorithm, "precompute_impact": quantised}
+                # Unless a query is weighted, a repeated word counts only once.
+                retriever = self.index.bm25(K1, B, top, threads=1, query_weighted=True, **options)
                 name = f"PISA {algorithm}{', quantised' if quantised else ''}"
                 calls[name] = lambda retriever=retriever: retriever.transform(frame)
         return calls
