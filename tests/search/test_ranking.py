@@ -86,7 +86,9 @@ def test_a_filter_applies_before_the_top_are_taken(corpus, queries):
 def test_batches_and_threads_change_nothing(corpus, queries):
     alone = [tuple(row[:4]) for query in queries for row in corpus.search(query)]
     for threads in (1, 3):
-        assert [row[:4] for row in corpus.search_many(queries, threads=threads)] == alone
+        scheme = tw.Scheme.of("bm25", slope=1 / threads)  # The same weights, not yet worked out.
+        hits = corpus.search_many(queries, scheme=scheme, threads=threads)
+        assert [row[:4] for row in hits] == alone
 
 
 def test_a_corpus_with_more_rows_than_a_posting_can_name(monkeypatch, queries):

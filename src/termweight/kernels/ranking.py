@@ -130,7 +130,8 @@ def _keep_allowed(
 
 @kernel
 def rank(
-    offsets: Int64s,
+    starts: Int64s,
+    df: Int64s,
     documents: Int32s,
     weights: Float64s,
     peaks: Float64s,
@@ -169,7 +170,7 @@ def rank(
         for place in range(terms - 1, -1, -1):
             term = query_terms[first + order[place]]
             factors[place] = query_weights[first + order[place]]
-            cursors[place], ends[place] = offsets[term], offsets[term + 1]
+            cursors[place], ends[place] = starts[term], starts[term] + df[term]
             rest[place] = rest[place + 1] + bounds[place]
             if len(floors) and factors[place] > 0:
                 least = max(least, factors[place] * floors[term])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termweight.kernels.arrays import Float64s, Int32s, Int64s, OutFloat64s
+from termweight.kernels.arrays import Float64s, Int32s, Int64s, OutFloat64s, OutInt32s, OutInt64s
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.weigh import term_frequency, yardstick_for
 
@@ -48,7 +48,7 @@ def _peak_and_floor(weights: Float64s, start: np.uint64, end: np.uint64) -> tupl
 
 @kernel
 def weigh_lists(
-    wanted: Int32s,
+    terms: Int32s,
     offsets: Int64s,
     documents: Int32s,
     counts: Int32s,
@@ -59,19 +59,30 @@ def weigh_lists(
     curve: int,
     scaling: int,
     ln_base: float,
+    filled: OutInt64s,
+    starts: OutInt64s,
+    kept_documents: OutInt32s,
     weights: OutFloat64s,
     peaks: OutFloat64s,
     floors: OutFloat64s,
 ) -> None:
-    """Fills the weights, peak and floor of each `wanted` term. `divisors` is empty for no norm."""
-    for term in wanted:
-        start, end = np.uint64(offsets[term]), np.uint64(offsets[term + 1])
-        for entry in range(start, end):
+    """Appends each list after the `filled[0]` entries so far, and notes its start, peak and floor.
+
+    A term that has a start already is passed over, so a call that Ctrl-C cut off can be made again.
+    `divisors` is empty for no norm.
+    """
+    for position, term in enumerate(terms):
+        if starts[term] >= 0:
+            continue
+        start = end = np.uint64(filled[0])
+        for entry in range(np.uint64(offsets[position]), np.uint64(offsets[position + 1])):
             document = np.uint32(documents[entry])
             count, yardstick = counts[entry], yardsticks[document]
             weight = term_frequency(curve_table, curve, scaling, ln_base, count, yardstick)
             weight *= idf[term]
             if len(divisors) and divisors[document] != 0:
                 weight /= divisors[document]
-            weights[entry] = weight
+            kept_documents[end], weights[end] = document, weight
+            end += np.uint64(1)
+        starts[term], filled[0] = start, end
         peaks[term], floors[term] = _peak_and_floor(weights, start, end)

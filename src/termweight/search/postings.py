@@ -56,11 +56,19 @@ class Postings(NamedTuple):
         return df
 
 
+class Lists(NamedTuple):
+    """List `i` has the entries from `offsets[i]` to `offsets[i + 1]`, with documents ascending."""
+
+    offsets: NDArray[np.int64]
+    documents: NDArray[np.int32]
+    counts: NDArray[np.int32]
+
+
 class InvertedFile:
     """The live documents of several segments, numbered and counted as a fresh build would have.
 
-    Term `t` has the entries from `offsets[t]` to `offsets[t + 1]` of `numbers` and `counts`. These
-    are filled by `load`, term by term, so an edit costs little more than merging vocabularies.
+    A term's list is put together only when it is asked for, so an edit costs little more than
+    merging the vocabularies.
     """
 
     def __init__(self, parts: Sequence[tuple[Postings, Alive]]) -> None:
@@ -88,27 +96,28 @@ class InvertedFile:
             overflow = postings.overflow_keys, postings.overflow_counts
             self._sources.append((*lists, *overflow, used, place, numbers))
         self.sizes = np.concatenate(sizes)
-        self.offsets = np.concatenate([[0], self.df.cumsum()])
-        self.numbers = np.empty(self.offsets[-1], np.int32)
-        self.counts = np.empty(self.offsets[-1], np.int32)
+        self.entries = int(self.df.sum())
         self.mean_length = int(self.sizes[:, 0].sum(dtype=np.int64)) / max(self.documents, 1)
-        self.mean_distinct = len(self.numbers) / max(self.documents, 1)
+        self.mean_distinct = self.entries / max(self.documents, 1)
 
     @classmethod
     def of(cls, counts: Counts) -> Self:
         parts = [Postings.of(counts, row) for row in range(0, len(counts), kernels.MOST_ROWS)]
         return cls([(postings, np.ones(len(postings.sizes), bool)) for postings in parts])
 
-    def load(self, terms: NDArray[np.int32]) -> None:
-        """Fills these terms' entries. Threads that load one term at once write the same values."""
-        places = self.offsets.take(terms)
+    def lists(self, terms: NDArray[np.int32]) -> Lists:
+        offsets = np.zeros(len(terms) + 1, np.int64)
+        self.df.take(terms).cumsum(out=offsets[1:])
+        documents, counts = np.empty((2, offsets[-1]), np.int32)
+        places = offsets[:-1].copy()
         for source in self._sources:
-            kernels.gather(*source, terms, places, self.numbers, self.counts)
+            kernels.gather(*source, terms, places, documents, counts)
+        return Lists(offsets, documents, counts)
 
     def to_counts(self) -> Counts:
         """The same counts, stored by document."""
-        self.load(np.arange(len(self.terms), dtype=np.int32))
         indptr = np.empty(self.documents + 1, np.int64)
-        indices, values = np.empty_like(self.numbers), np.empty_like(self.counts)
-        kernels.transpose(self.offsets, self.numbers, self.counts, indptr, indices, values)
+        indices, values = np.empty((2, self.entries), np.int32)
+        lists = self.lists(np.arange(len(self.terms), dtype=np.int32))
+        kernels.transpose(*lists, indptr, indices, values)
         return Counts(indptr, indices, values, self.terms)

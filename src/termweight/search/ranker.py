@@ -1,6 +1,7 @@
 """`Ranker`: the best documents for counted queries, under one scheme."""
 
-from typing import NamedTuple
+import threading
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from termweight.weighting.weigher import Weigher
 
 EVERY_DOCUMENT = np.empty(0, bool)
 _NOTHING = np.empty(0)
-_ENTRIES_AHEAD = 1 << 15
+_TERMS_AHEAD, _SHORT_LIST = 2048, 1000
 
 
 class Hits(NamedTuple):
@@ -44,8 +45,8 @@ class Hits(NamedTuple):
 class Ranker:
     """A score is the dot product of a query's and a document's weights. Threads may share one.
 
-    A term's list is weighed when a query first has the term. `weights` is then filled at the
-    term's entries of the inverted file.
+    A term's list is weighed when a query first has the term. It is then kept in `weights`, from
+    `starts[term]` on. Lists are packed as they come, so memory is touched only for those in use.
     """
 
     def __init__(self, inverted: InvertedFile, scheme: Scheme) -> None:
@@ -56,18 +57,23 @@ class Ranker:
         if scheme.norm != "none":
             counts = inverted.to_counts()
             divisors = self.weigher.norms(counts.indptr, counts.indices, counts.values)
-        self.weights = np.empty(len(inverted.numbers))
+        self.starts = np.full(len(inverted.terms), -1, np.int64)
+        self._documents, self.weights = (
+            np.empty(inverted.entries, np.int32),
+            np.empty(inverted.entries),
+        )
         self._peaks, self._floors = np.empty((2, len(inverted.terms)))
         self._unweighed = np.ones(len(inverted.terms), bool)
         curve_table, curve, scaling, ln_base, k1, b, mean_length = self.weigher.tf_settings
         sizes, yardsticks = inverted.sizes.reshape(-1), np.empty(inverted.documents)
         measure_documents(sizes, curve, scaling, ln_base, k1, b, mean_length, yardsticks)
-        self._weighing = (
-            *(inverted.offsets, inverted.numbers, inverted.counts),
+        filled = np.zeros(1, np.int64)
+        self._weighing: tuple[Any, ...] = (
             *(self.weigher.idf, yardsticks, divisors, curve_table, curve, scaling, ln_base),
-            *(self.weights, self._peaks, self._floors),
+            *(filled, self.starts, self._documents, self.weights, self._peaks, self._floors),
         )
         self._swept = 0
+        self._filling = threading.Lock()
         self._never_subtracts = not (self.weigher.idf * self._query_weigher.idf < 0).any()
 
     def query_weights(self, queries: Counts) -> NDArray[np.float64]:
@@ -76,10 +82,9 @@ class Ranker:
     def rank(self, queries: Counts, top: int, allowed: NDArray[np.bool_]) -> Hits:
         """The best `top` of the allowed documents that have any term of each query."""
         inverted, terms = self.inverted, queries.indices
-        unweighed = terms[self._unweighed.take(terms)]
-        if len(unweighed):
-            self._weigh(np.array(list(set(unweighed.tolist())), np.int32))
-            self._weigh_ahead()
+        if any(self._unweighed.take(terms).tolist()):
+            with self._filling:
+                self._weigh(terms)
         # A floor bounds the k-th score only if its documents may be hits and lose nothing later.
         floored = top <= FLOOR_RANK and self._never_subtracts and not len(allowed)
         top = min(top, max(inverted.documents, 1))
@@ -87,8 +92,9 @@ class Ranker:
         room = top * (len(indptr) - 1)
         documents, scores = np.empty(room, np.int32), np.empty(room)
         found = rank(
-            inverted.offsets,
-            inverted.numbers,
+            self.starts,
+            inverted.df,
+            self._documents,
             self.weights,
             self._peaks,
             self._floors if floored else _NOTHING,
@@ -105,13 +111,16 @@ class Ranker:
             documents, scores = documents[:found].copy(), scores[:found].copy()
         return Hits(indptr, documents, scores)
 
-    def _weigh(self, terms: NDArray[np.int32]) -> None:
-        self.inverted.load(terms)
-        weigh_lists(terms, *self._weighing)
-        self._unweighed.put(terms, False)
+    def _weigh(self, wanted: NDArray[np.int32]) -> None:
+        terms = np.array(list(set(wanted[self._unweighed.take(wanted)].tolist())), np.int32)
+        self._keep_weighed(terms)
+        # Short lists cost far less together than one by one, so each miss also sweeps up some.
+        if self._swept < len(self._unweighed):
+            ahead = slice(self._swept, self._swept + _TERMS_AHEAD)
+            short = self._unweighed[ahead] & (self.inverted.df[ahead] <= _SHORT_LIST)
+            self._keep_weighed((np.flatnonzero(short) + ahead.start).astype(np.int32))
+            self._swept = ahead.stop
 
-    def _weigh_ahead(self) -> None:
-        """Sweeps on through the vocabulary: short lists cost far less together than one by one."""
-        offsets, first = self.inverted.offsets, self._swept
-        last = self._swept = int(offsets[:-1].searchsorted(offsets[first] + _ENTRIES_AHEAD))
-        self._weigh(np.arange(first, last, dtype=np.int32)[self._unweighed[first:last]])
+    def _keep_weighed(self, terms: NDArray[np.int32]) -> None:
+        weigh_lists(terms, *self.inverted.lists(terms), *self._weighing)
+        self._unweighed[terms] = False
