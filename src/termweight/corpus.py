@@ -110,6 +110,7 @@ class Corpus(Collection):
         compare: Scheme | str | None = None,
         min_df: float = 1,
         max_df: float = 1.0,
+        max_features: int | None = None,
     ) -> Explanation:
         """The arithmetic behind `weights`, step by step. A large corpus is shown in part.
 
@@ -118,7 +119,7 @@ class Corpus(Collection):
         """
         from termweight.explain.solution import explain
 
-        return explain(self, term, doc, scheme, compare, min_df, max_df)
+        return explain(self, term, doc, scheme, compare, (min_df, max_df, max_features))
 
     def search(
         self,

@@ -25,7 +25,7 @@ class Question(NamedTuple):
 
 
 def pose(asked: str, analyzer: Analyzer, found: Statistics, kept: Strings) -> Question:
-    """`found` has every term of the corpus, and `kept` those within min_df and max_df."""
+    """`found` has every term of the corpus, and `kept` those that pruning leaves."""
     if not isinstance(asked, str) or not asked.strip():
         raise TermweightError(f'term must be a word, such as term="fox", not {asked!r}.')
     terms = _terms_of(asked, analyzer, found.terms)
@@ -48,7 +48,7 @@ def pose(asked: str, analyzer: Analyzer, found: Statistics, kept: Strings) -> Qu
         if column >= 0 > place:
             remarks.append(
                 f"{quoted(term)} is in {counted(found.df[column], 'document')}, which is outside "
-                "the bounds min_df and max_df. It was removed, so it has no weight."
+                "the bounds min_df, max_df or max_features. It was removed, so it has no weight."
             )
             continue
         remaining.append(term)

@@ -23,8 +23,7 @@ def explain(
     doc: int | str | None,
     scheme: Scheme | str,
     compare: Scheme | str | None,
-    min_df: float,
-    max_df: float,
+    pruning: tuple[float, float, int | None],
 ) -> Explanation:
     """See `Corpus.explain`."""
     schemes = [Scheme.of(scheme), *([] if compare is None else [Scheme.of(compare)])]
@@ -32,7 +31,7 @@ def explain(
         raise TermweightError("There are no documents to explain. Give at least one.")
     row = None if doc is None else collection.ids.position(doc)
     found = collection.counts("weights")
-    counts = found.select(min_df, max_df)
+    counts = found.select(*pruning)
     question = None
     if term is not None:
         question = pose(term, collection.analyzer_for("weights"), found.statistics, counts.terms)
@@ -84,8 +83,8 @@ def _opening(excerpt: Excerpt, scheme: Scheme, question: Question | None, pruned
         blocks.append(scheme.caveat)
     if pruned:
         blocks.append(
-            f"min_df and max_df remove {counted(pruned, 'term')} after preparation. They count "
-            "for nothing below, not even in the lengths."
+            f"min_df, max_df and max_features remove {counted(pruned, 'term')} after preparation. "
+            "They count for nothing below, not even in the lengths."
         )
     if not excerpt.has_all_documents or not (question or excerpt.has_all_terms):
         blocks.append(
