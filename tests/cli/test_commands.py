@@ -179,3 +179,16 @@ def test_long_work_shows_a_bar_on_a_terminal_only(monkeypatch, capsys):
             time.sleep(0.55)
             advance(1)
         assert ("Steeping" in capsys.readouterr().err) == on_a_terminal
+
+
+@pytest.mark.parametrize("command", ["weights", "terms", "explain", "fit -o m.model"])
+def test_every_command_refuses_a_repeated_id(command):
+    Path("twice.csv").write_text("id,text\n1,tea\n1,soup\n")
+    assert "line 3: the id '1' is repeated" in run(f"{command} twice.csv").stderr
+    assert run(f"{command} twice.csv --no-id").exit_code == 0
+
+
+def test_explain_prunes_as_weights_does():
+    explained = [row for row in rows("explain pets.txt --max-features 2") if row["count"]]
+    weighed = rows("weights pets.txt --max-features 2")
+    assert {tuple(row.values()) for row in explained} == {tuple(row.values()) for row in weighed}

@@ -139,3 +139,36 @@ def test_a_column_given_by_number_is_not_taken_for_a_name(write):
         "red tea",
         "soup",
     ]
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("Acme Ltd\nBeta Corp\nGamma and Sons\n", ["Acme Ltd", "Beta Corp", "Gamma and Sons"]),
+        ("the cat sat\nthe dog ran\n", ["the cat sat", "the dog ran"]),
+        ("Is the tea hot?\nWhy is milk white?\n", ["Is the tea hot?", "Why is milk white?"]),
+        ("doc1,red tea\ndoc2,hot soup\n", ["red tea", "hot soup"]),
+        ("Company Name\nBeta Corp\nAcme Ltd\n", ["Beta Corp", "Acme Ltd"]),
+        ("Favourite drink\nred tea\nhot milk\n", ["red tea", "hot milk"]),
+        ("What did you drink?\nA cup of tea\n", ["A cup of tea"]),
+        ("name,Tell us about the food\nAnn,It was good and hot\n", ["It was good and hot"]),
+        ("Spring reviews\ntext\nred tea\nhot soup\n", ["red tea", "hot soup"]),
+        ("Survey export, May 2024\nid,body\n1,red tea\n2,soup\n", ["red tea", "soup"]),
+        ("id,author,comment\n1,Ann Lee,Great\n2,Bob Ray,Bad\n", ["Great", "Bad"]),
+    ],
+)
+def test_short_cells_are_told_from_names(content, texts, write):
+    assert read(write("a.csv", content)).texts.to_pylist() == texts
+
+
+def test_a_doubtful_header_is_reported(write):
+    assert "first row taken for the header" in read(write("a.csv", "pear\nplum\n")).summary
+    assert "first row" not in read(write("a.csv", "name\nplum\n")).summary
+
+
+@pytest.mark.parametrize(
+    "option", [{"id": True}, {"id": ["id"]}, {"text": 1.5}, {"header": "no"}, {"sheet": 1}], ids=str
+)
+def test_an_option_of_the_wrong_kind(option, write):
+    with pytest.raises(TermweightError, match=f"{next(iter(option))} must be"):
+        read(write("a.csv", as_csv()), **option)

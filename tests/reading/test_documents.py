@@ -200,8 +200,15 @@ def test_paragraphs_and_sentences(write):
     "sentences",
     [
         ["Dr. Smith runs.", "J. K. Rowling writes.", "So do I.", "Mme. Curie did not."],
+        ["He took vitamin C.", "It helped.", "See No. 5 on Main St.", "Then stop."],
+        ["the cat sat.", "dr. smith ran, e.g. to town.", "él no corre.", "it's 2.5 km."],
+        ["1. The pot is hot."],
         ["1. Boil the water.", "It takes 2.5 minutes, e.g. on gas.", "А. С. Пушкин пил чай."],
     ],
 )
 def test_an_abbreviation_ends_no_sentence(sentences, write):
     assert read(write("a.md", " ".join(sentences)), split="sentence").texts.to_pylist() == sentences
+
+
+def test_short_lines_without_capitals_are_sentences(write):
+    assert len(read(write("a.md", "red tea\nhot soup\ncold milk"), split="sentence")) == 3

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from termweight import TermweightError
-from termweight.reading import Stream, read
+from termweight.reading import Stream, read, unpacking
 
 FRAME = pd.DataFrame(
     {
@@ -93,6 +93,10 @@ def test_json_lines_that_change_shape(write, block_size):
         ({"a": "tea", "b": "soup"}, ["a", "b"]),
         ({"a": {"text": "tea"}, "b": {"text": "soup"}}, ["a", "b"]),
         ({"text": ["tea", "soup"], "id": [5, 6]}, ["5", "6"]),
+        ([["id", "text"], [5, "tea"], [6, "soup"]], ["5", "6"]),
+        ({"train": [{"text": "tea"}], "test": [{"text": "soup"}]}, ["1", "2"]),
+        ({"old": [{"name": "tea"}], "new": [{"name": "soup"}]}, ["1", "2"]),
+        ({"log": [{"at": "noon"}] * 3, "rows": [{"text": "tea"}, {"text": "soup"}]}, ["1", "2"]),
         ({"count": 2, "items": [{"text": "tea"}, {"text": "soup"}]}, ["1", "2"]),
         ({"ok": True, "data": {"items": [{"text": "tea"}, {"text": "soup"}]}}, ["1", "2"]),
     ],
@@ -174,3 +178,37 @@ def test_a_piece_knows_its_line_numbers(write):
     path = write("a.jsonl", '{"text":"a"}\n' * 900 + "oops\n")
     with pytest.raises(TermweightError, match="line 901"):
         list(Stream(path).pieces(1000)[-1].batches())
+
+
+def test_a_json_file_that_is_one_article(write):
+    article = {"title": "Tea", "body": "The tea is hot today", "tags": [{"tag": "drinks"}]}
+    assert read(write("a.json", json.dumps(article))).texts.to_pylist() == [article["body"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "text", "message"),
+    [
+        ('id,text\n1,"red\n2,soup\n', "text", "line 2: a quote opens"),
+        ('{"text":"tea"}\n{"text":\n', "text", "line 2: this is not valid JSON"),
+        ("id,body\n1,tea\n", "bdy", "Did you mean 'body'"),
+    ],
+)
+def test_a_faulty_table_is_not_read_as_plain_lines(content, text, message, write):
+    with pytest.raises(TermweightError, match=message):
+        read(write("a.txt", content), text=text)
+
+
+def test_a_table_saved_as_text(write):
+    path = write("a.txt", "id\ttext\n7\ttea\n")
+    assert read(path, id="id").ids.to_pylist() == ["7"]
+    with pytest.warns(UserWarning, match="looks like a table"):
+        assert len(read(path)) == 2
+    assert len(read(write("b.txt", "Name, please\nAcme, Inc.\n"), text="firm")) == 2
+
+
+def test_a_table_with_a_late_fault_is_skipped_in_a_folder(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(unpacking, "CHUNK_BYTES", 50_000)
+    write("a.jsonl", jsonl(*[{"text": "tea"}] * 30_000) + "{")
+    write("b.txt", "soup")
+    with pytest.warns(UserWarning, match="line 30,001"):
+        assert read(tmp_path).texts.to_pylist() == ["soup"]

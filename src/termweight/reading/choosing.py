@@ -6,6 +6,7 @@ from statistics import fmean
 
 from termweight.errors import unknown_choice
 from termweight.reading.cells import find_column, folded, rough_word_count
+from termweight.reading.names import TEXT_NAMES
 from termweight.reading.options import ReadOptions
 from termweight.reading.sources import Source
 
@@ -60,6 +61,8 @@ def _text_column(source: Source, sample: Sample, id_column: str | None) -> str:
     prose = [name for name in wordy if words[name] >= _PROSE_WORDS]
     if len(prose) == 1 or len(wordy) == 1:
         return wordy[0]
+    if not prose and len(likely := [name for name in wordy if folded(name) in TEXT_NAMES]) == 1:
+        return likely[0]
     if not prose and wordy and words[wordy[0]] >= 2 * words[wordy[1]]:
         return wordy[0]
     if len(words) == 1:

@@ -1,21 +1,15 @@
 """The whole input at once."""
 
-from collections.abc import Iterable
+import sys
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from termweight import arrow
-from termweight.errors import TermweightError
-from termweight.reading.batch import Batch, Columns
-from termweight.reading.options import ReadOptions
-from termweight.reading.report import Report
+from termweight.reading.batch import Columns
 from termweight.reading.sources import Inputs
 from termweight.reading.stream import Stream
-from termweight.reading.tables import open_table
 
 
 @dataclass(frozen=True)
@@ -46,32 +40,7 @@ def read(inputs: Inputs | Stream, **options: Any) -> Documents:
     It takes the keywords of Stream, or a Stream in place of the inputs.
     """
     stream = inputs if isinstance(inputs, Stream) else Stream(inputs, **options)
-    batches = list(stream)
+    batches = list(stream.batches(checked_ids=sys.maxsize))
     texts = pa.chunked_array([batch.texts for batch in batches], arrow.TEXT)
     ids = pa.chunked_array([batch.ids for batch in batches], arrow.TEXT)
-    if any(batch.table for batch in batches) and len(pc.unique(ids)) < len(ids):
-        raise _repeated_id(ids, batches, stream.options)
     return Documents(texts, ids, Columns(batches), stream.summary, stream.files)
-
-
-def _repeated_id(ids: pa.ChunkedArray, batches: list[Batch], options: ReadOptions) -> Exception:
-    # Codes are given out in order of first appearance, so the first repeat is the first lag.
-    codes = arrow.to_numpy(arrow.contiguous(ids).dictionary_encode().indices)
-    second = int(np.argmax(codes != np.arange(len(codes))))
-    first = int(codes[second])
-    return TermweightError(
-        f"{_place(batches, second, options)}: the id {ids[second].as_py()[:80]!r} is repeated "
-        f"from {_place(batches, first, options)}. Make the ids distinct, name another column "
-        "with --id, or number the rows with --no-id (id=False in Python)."
-    )
-
-
-def _place(batches: Iterable[Batch], position: int, options: ReadOptions) -> str:
-    for batch in batches:
-        if position < len(batch):
-            break
-        position -= len(batch)
-    if batch.table is None or batch.rows is None:
-        return "a file's name"
-    table = open_table(batch.table, options, Report())
-    return f"{batch.table.shown}, {table.place(int(batch.rows[position]))}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import median_high
 
 from termweight.reading.cells import folded, rough_word_count
+from termweight.reading.names import has_usual_name, is_usual_name
 from termweight.reading.options import ReadOptions
 
 SAMPLE_ROWS = 300
@@ -38,7 +39,10 @@ class Header:
         if not self.present:
             return ["no header row"]
         above = sum(map(bool, map(filled, rows[: self.data_start - 1])))
-        return [f"header in row {self.data_start}"] if above else []
+        if above:
+            return [f"header in row {self.data_start}"]
+        doubtful = len(self.names) == 1 and not (self.certain or has_usual_name(self.names[0]))
+        return ["first row taken for the header"] if doubtful else []
 
 
 def filled(row: list[str]) -> int:
@@ -69,6 +73,8 @@ def find_header(rows: Rows, options: ReadOptions) -> Header:
         position = first
     if position == first:
         position = _header_after_gap(rows, candidates) or first
+    if position == first and _are_names_under_title(rows, candidates, wanted):
+        return Header(_names(rows[candidates[1]]), candidates[1] + 1)
     if options.header is None and _is_data(rows[position], rows[position + 1 :]):
         return _numbered(rows, position)
     return Header(_names(rows[position]), position + 1)
@@ -82,6 +88,20 @@ def _is_below_titles(rows: Rows, position: int, names: set[str], options: ReadOp
         all(filled(row) < filled(rows[position]) for row in rows[:position])
         or not filled(rows[position - 1])
         or folded(options.id or "id") in names
+    )
+
+
+def _are_names_under_title(rows: Rows, candidates: list[int], wanted: set[str]) -> bool:
+    """A title as wide as the table, with no gap below it, shows only by the names that follow."""
+    if len(candidates) < 3:
+        return False
+    title, row = (rows[position] for position in candidates[:2])
+    return (
+        rough_word_count(title[0]) > 1
+        and not any(map(has_usual_name, title[1:]))
+        and not has_usual_name(title[0].split()[-1])
+        and all(is_usual_name(cell) or folded(cell) in wanted for cell in row)
+        and not any(map(_is_number, row))
     )
 
 
@@ -137,8 +157,9 @@ def _is_data(row: list[str], below: Rows) -> bool:
         return False
     others = [other for other in below if other != row]
     numbers = 0
-    for position, cell in enumerate(map(str.strip, row)):
-        column = [other[position].strip() for other in others if position < len(other)]
+    cells = [cell.strip() for cell in row]
+    columns = [[other[n].strip() for other in others if n < len(other)] for n in range(len(row))]
+    for position, (cell, column) in enumerate(zip(cells, columns, strict=True)):
         if _is_number(cell):
             # Years, and the positions that pandas writes for unnamed columns, can be names.
             numbers += not (re.fullmatch(r"(19|20)\d\d", cell) or cell == str(position - 1) == "0")
@@ -148,14 +169,41 @@ def _is_data(row: list[str], below: Rows) -> bool:
             return True
         elif cell and len(column) >= 20 and len(set(column)) <= len(column) // 10 and any(column):
             return False
-    return numbers > 0 or any(map(_is_sentence, row))
+    if numbers or any(map(is_usual_name, cells)):
+        return numbers > 0
+    if any(map(_is_sentence, cells)) or any(map(_is_code_among, cells, columns)):
+        return True
+    return all(map(_is_phrase_among, cells, columns)) and not any(map(has_usual_name, cells))
+
+
+def _is_code_among(cell: str, column: list[str]) -> bool:
+    """Such as doc1 above doc2 and doc3."""
+    shapes = {re.sub(r"\d+", "0", value[:100]) for value in [cell, *column]}
+    return len(shapes) == 1 and bool(column) and cell not in column
+
+
+def _is_phrase_among(cell: str, column: list[str]) -> bool:
+    """Such as one firm above others. A name is shorter than its values, or asks what they tell."""
+    values = [value for value in column if value]
+    words = len(cell[:300].split())
+    if words < 2 or not values:
+        return False
+    alike = [
+        abs(len(value[:300].split()) - words) <= 1 + words // 4
+        and value[0].islower() == cell[0].islower()
+        and _asks(value) == _asks(cell)
+        for value in values
+    ]
+    return 2 * sum(alike) >= len(alike)
 
 
 def _is_sentence(cell: str) -> bool:
     """Surveys have questions and requests for names, so a few words are not enough."""
-    cell = cell.strip()
-    asks = "?" in cell or "？" in cell or cell.endswith((":", ")", "]"))
-    return rough_word_count(cell) > 3 and not asks
+    return rough_word_count(cell) > 3 and not _asks(cell.strip())
+
+
+def _asks(cell: str) -> bool:
+    return "?" in cell or "？" in cell or cell.endswith((":", ")", "]"))
 
 
 def _is_number(cell: str) -> bool:

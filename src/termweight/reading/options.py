@@ -1,7 +1,7 @@
 """What the user may say about how to read the input. Whatever is left unsaid is worked out."""
 
 import codecs
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -33,6 +33,7 @@ class ReadOptions:
     sheet: str | None = None
 
     def __post_init__(self) -> None:
+        self._check_types()
         if self.split is not None and self.split not in SPLITS:
             raise unknown_choice("split", self.split, SPLITS)
         if self.delimiter in ("tab", "\\t"):
@@ -50,6 +51,23 @@ class ReadOptions:
                     "Give one such as utf-8, utf-16, cp1252, gb18030 or shift_jis."
                 ) from None
             object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name)
+
+    def _check_types(self) -> None:
+        if type(self.id) is int and self.id > 0:  # A column with no name goes by its number.
+            object.__setattr__(self, "id", str(self.id))
+        name = str | None
+        for option, is_valid, expected in (
+            ("text", isinstance(self.text, Iterable | int | None), "a column's name, or a list"),
+            ("id", isinstance(self.id, name) or self.id is False, "a column's name, or False"),
+            ("encoding", isinstance(self.encoding, name), 'a name such as "utf-8"'),
+            ("delimiter", isinstance(self.delimiter, name), "a character"),
+            ("header", isinstance(self.header, bool | None), "True or False"),
+            ("sheet", isinstance(self.sheet, name), "a sheet's name"),
+        ):
+            if not is_valid:
+                raise TermweightError(
+                    f"{option} must be {expected}, not {getattr(self, option)!r}."
+                )
 
     @property
     def text_columns(self) -> list[str]:

@@ -20,6 +20,8 @@ from termweight.reading.report import Report
 from termweight.reading.sources import Source
 from termweight.reading.splitting import split_lines, split_text
 
+_HELD_BYTES = 32 << 20
+
 
 @dataclass(frozen=True)
 class Piece(ABC):
@@ -124,9 +126,10 @@ class _StreamedFile(Piece):
         report = report or Report()
         source = self.sources[0]
         batches = self._read(source, report, first)
+        # A file is held back so that it can be skipped whole. A large one has to go out in parts.
+        skippable = source.in_folder and self.span is None and source.size <= _HELD_BYTES
         try:
-            # A small file is skipped whole. A large one cannot be, once part of it has gone out.
-            start = list(islice(batches, 2))
+            start = list(islice(batches, 2 + skippable * _HELD_BYTES // unpacking.CHUNK_BYTES))
         except TermweightError as error:
             if self.span is not None:
                 raise

@@ -1,12 +1,13 @@
 """Parsed JSON values as rows. A nested object's fields become columns named `outer.inner`."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from itertools import chain
 from typing import Any
 
 from termweight import limits
 from termweight.reading.cells import cell_text, folded
+from termweight.reading.names import DOCUMENT_NAMES
 
 Row = dict[str, str]
 
@@ -57,21 +58,17 @@ def as_columns(rows: list[Row], wanted: Iterable[str]) -> dict[str, list[str]]:
 
 def values_in(document: Any, text_fields: Iterable[str]) -> list[Any]:
     """The rows of a JSON document, in the shapes that programs commonly write."""
+    wanted = {folded(field) for field in text_fields} or DOCUMENT_NAMES
     if not isinstance(document, dict):
-        return document if isinstance(document, list) else [document]
-    wanted = {folded(field) for field in text_fields} or {"text"}
+        return _named_by_first(document, wanted) if isinstance(document, list) else [document]
     values = list(document.values())
     lists = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
     if document.keys() >= {"columns", "data"} and not lists and _all(values, list):
-        return [
-            dict(zip(document["columns"], row, strict=False))
-            for row in document["data"]
-            if isinstance(row, list)
-        ]
+        return _named(document["columns"], document["data"])
     if any(folded(key) in wanted and isinstance(v, str) for key, v in document.items()):
         return [document]
     if lists:
-        return max(lists, key=len)
+        return _rows_among(lists, wanted)
     if _all(values, list) and len(set(map(len, values))) == 1:
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     if _all(values, dict):
@@ -82,10 +79,33 @@ def values_in(document: Any, text_fields: Iterable[str]) -> list[Any]:
     return values_in(wrappers[0], wanted) if len(wrappers) == 1 else [document]
 
 
-def _columns_or_rows(document: dict[str, dict[str, Any]], wanted: set[str]) -> list[Any]:
+def _named_by_first(rows: list[Any], wanted: Set[str]) -> list[Any]:
+    """A sheet's values come as lists, the first of them its header. Other lists are tokens."""
+    is_grid = len(rows) > 1 and _all(rows, list) and max(map(len, rows)) == len(rows[0])
+    if is_grid and _all(rows[0], str) and _has_any(rows[0], wanted):
+        return _named(rows[0], rows[1:])
+    return rows
+
+
+def _named(names: list[Any], rows: list[Any]) -> list[Any]:
+    return [dict(zip(map(str, names), row, strict=False)) for row in rows if isinstance(row, list)]
+
+
+def _rows_among(lists: list[list[Any]], wanted: Set[str]) -> list[Any]:
+    """All the lists with the text field, such as `train` and `test`; else all like the longest."""
+    fields = max(lists, key=len)[0].keys()
+    chosen = [rows for rows in lists if _has_any(rows[0], wanted)]
+    return list(chain.from_iterable(chosen or (rows for rows in lists if rows[0].keys() == fields)))
+
+
+def _has_any(names: Iterable[str], wanted: Set[str]) -> bool:
+    return not wanted.isdisjoint(map(folded, names))
+
+
+def _columns_or_rows(document: dict[str, dict[str, Any]], wanted: Set[str]) -> list[Any]:
     """Objects in an object: columns keyed by row as pandas writes them, or rows keyed by id."""
     first = next(iter(document.values()))
-    if wanted & set(map(folded, document)) or all(map(str.isdecimal, first)):
+    if _has_any(document, wanted) or all(map(str.isdecimal, first)):
         return [{name: column.get(key) for name, column in document.items()} for key in first]
     if len(document) == 1 and any(isinstance(value, list) for value in first.values()):
         return values_in(first, wanted)

@@ -17,6 +17,9 @@ _WRAPPED_WIDTH = 50
 _SENTENCE_LOCALE = "en@ss=standard"
 # What ICU's list lacks: some titles, initials, and the number of an item in a list.
 _BEFORE_A_NAME = re.compile(r"(?:\b(?:Dr|Dra|St|Sra?|Mme|Mlle|Hr|Fr|[A-HJ-ZА-ЮЁ])|^\d{1,3})\.\s*$")
+# After "vitamin C." or "Main St.", these start a sentence and no name.
+_OPENER = re.compile(r"(?:A|An|The|This|That|There|Then|It|I|We|You|He|She|They|But|In)[ ,'’]")
+_FIRST_LETTER = re.compile(r"\b[a-zà-öø-þа-яё]")
 
 
 def split_text(text: str, unit: str) -> list[str]:
@@ -24,12 +27,7 @@ def split_text(text: str, unit: str) -> list[str]:
     if unit == "line":
         return split_lines(text.encode("utf-8", "replace")).to_pylist()
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    parts = _BLANK_LINE.split(text)
-    if unit == "sentence":
-        from icu4py.breakers import SentenceBreaker
-
-        runs = (run for paragraph in parts for run in _unwrapped(paragraph))
-        parts = [part for run in runs for part in _rejoined(SentenceBreaker(run, _SENTENCE_LOCALE))]
+    parts = _sentences(text) if unit == "sentence" else _BLANK_LINE.split(text)
     return list(filter(None, map(str.strip, parts)))
 
 
@@ -48,13 +46,32 @@ def split_lines(utf8: bytes) -> pa.Array:
     return pa.Array.from_buffers(arrow.TEXT, len(edges) - 1, [None, pa.py_buffer(edges), data])
 
 
+def _sentences(text: str) -> list[str]:
+    from icu4py.breakers import SentenceBreaker
+
+    # A full stop counts only before a capital, so a text typed without any is lent some.
+    uncapitalised = text.islower()
+    if uncapitalised:
+        text = _FIRST_LETTER.sub(lambda letter: letter[0].upper(), text)
+    runs = (run for paragraph in _BLANK_LINE.split(text) for run in _unwrapped(paragraph))
+    parts = [part for run in runs for part in _rejoined(SentenceBreaker(run, _SENTENCE_LOCALE))]
+    return [part.lower() for part in parts] if uncapitalised else parts
+
+
 def _rejoined(pieces: Iterable[str]) -> list[str]:
     sentences: list[list[str]] = []
     for piece in pieces:
-        if not sentences or not _BEFORE_A_NAME.search(sentences[-1][-1][-12:]):
+        if not sentences or not _continues(sentences[-1][-1][-12:], piece):
             sentences.append([])
         sentences[-1].append(piece)
     return ["".join(sentence) for sentence in sentences]
+
+
+def _continues(ending: str, piece: str) -> bool:
+    if piece[0].isdigit() and ending.rstrip().endswith(" No."):
+        return True
+    is_item = ending[0].isdigit() and len(ending.split()) == 1
+    return bool(_BEFORE_A_NAME.search(ending)) and (is_item or not _OPENER.match(piece))
 
 
 def _unwrapped(paragraph: str) -> list[str]:

@@ -12,8 +12,10 @@ from termweight.errors import TermweightError, unknown_choice
 from termweight.parallel import thread_count
 from termweight.reading import tables
 from termweight.reading.batch import Batch
+from termweight.reading.disguised import as_table_if_it_is
 from termweight.reading.options import ReadOptions
 from termweight.reading.pieces import Lines, Piece, Rows, WholeFiles
+from termweight.reading.repeats import IdRun, refuse_repeats
 from termweight.reading.report import Report
 from termweight.reading.sources import Inputs, Source, find_sources, keep_names_apart
 
@@ -24,13 +26,14 @@ _MOST_FILES_IN_A_PIECE = 500
 _EFFORT_FOR_A_PROCESS = 2000
 # Below this, a file split into lines shares a batch with its neighbours.
 _STREAMED_BYTES = 1 << 20
+_CHECKED_IDS = 500_000
 
 
 class Stream:
     """The documents of `inputs`. Each iteration reads them afresh, as Batches.
 
-    It takes the keywords of ReadOptions. Ids are not checked for repeats, which takes memory for
-    each: `read` does that.
+    It takes the keywords of ReadOptions. Looking for repeated ids takes memory for each, so an
+    iteration looks among the first half million, and leaves an index's ids to the index.
 
     To feed an index, give `indexed`: the `files` of all the earlier input, or {} at first. Then a
     text file is one document, numbered ids start with the file's name, and a name is never taken
@@ -62,8 +65,14 @@ class Stream:
         self._qualified = not alone or indexed is not None
         if indexed is not None:
             keep_names_apart(self.sources, indexed)
-        if self.options.text is not None:
-            self.sources = [self._as_table_if_it_is(source) for source in self.sources]
+        self._checked_ids = _CHECKED_IDS if indexed is None else 0
+        if alone or self.options.columns:
+            self.sources = [
+                as_table_if_it_is(source, self.options, self._search_report)
+                if source.named and _is_list(source)
+                else source
+                for source in self.sources
+            ]
         if not self._qualified and self.options.split is None and _is_list(self.sources[0]):
             self.options = replace(self.options, split="line")
         self.report = self.new_report()
@@ -88,16 +97,25 @@ class Stream:
         return deepcopy(self._search_report)
 
     def __iter__(self) -> Iterator[Batch]:
+        return self.batches(self._checked_ids)
+
+    def batches(self, checked_ids: int) -> Iterator[Batch]:
+        """An iteration that ends in an error if any of the first `checked_ids` ids are equal."""
         self.report = self.new_report()
+        runs: list[IdRun] = []
         # A lone file's share done is unknown, since its text is not as large as the file.
         total = self.size if len(self.sources) > 1 else None
         with progress.task("Reading", total) as advance:
             for piece, batches in self._pieces_read():
                 for batch in batches:
+                    if checked_ids > 0:
+                        runs.append(IdRun(batch.ids, batch.table, batch.rows))
+                        checked_ids -= len(batch)
                     yield batch
                     advance(0)
                 advance(sum(source.size for source in piece.sources))
         self.check_not_empty(self.report)
+        refuse_repeats(runs, self.options)
 
     def pieces(self, size: int = _PIECE_BYTES) -> list[Piece]:
         """The input in order, in pieces of about `size` bytes where the format allows."""
@@ -163,17 +181,6 @@ class Stream:
                 spans = tables.open_table(source, self.options, Report()).spans(size)
                 return spans if len(spans) > 1 else []
         return []
-
-    def _as_table_if_it_is(self, source: Source) -> Source:
-        """A pipe has no extension, and a sheet may be saved as .txt. Its columns tell."""
-        if not _is_list(source) or not source.named:
-            return source
-        for kind in ("delimited", "json"):
-            with suppress(TermweightError):
-                tables.open_table(table := replace(source, format=kind), self.options, Report())
-                return table
-        self._search_report.note("plain text with no such column")
-        return source
 
 
 def _effort(source: Source) -> int:
