@@ -32,7 +32,7 @@ class Collection:
         self.texts = as_texts(texts)
         self.ids = as_ids(ids, len(self.texts))
         self.analyzer = Analyzer.of(analyzer)
-        self.columns = {} if columns is None else columns
+        self.columns = _by_name(columns)
         self.threads = None if threads is None else thread_count(threads)
         self._cache: dict[Hashable, Any] = {}
 
@@ -51,7 +51,7 @@ class Collection:
 
         from termweight import arrow
 
-        values = self.columns[self._column_name(name)]
+        values = self.columns[self._column_name(str(name))]
         if not isinstance(values, pa.Array | pa.ChunkedArray):
             try:
                 values = pa.array(values, from_pandas=True)
@@ -79,7 +79,7 @@ class Collection:
 
     def _column_name(self, name: str) -> str:
         names = list(self.columns)
-        alike = [n for n in names if n.strip().casefold() == str(name).strip().casefold()]
+        alike = [n for n in names if n.strip().casefold() == name.strip().casefold()]
         if name in names or len(alike) == 1:
             return name if name in names else alike[0]
         if not names:
@@ -88,3 +88,18 @@ class Collection:
                 f"pass columns={{{name!r}: values}}."
             )
         raise unknown_choice("column", name, names)
+
+
+def _by_name(columns: Any) -> Mapping[str, Any]:
+    """Also takes a data frame or an Arrow table."""
+    if columns is None:
+        return {}
+    if isinstance(columns, Mapping):
+        if all(isinstance(name, str) for name in columns):
+            return columns
+        names = columns
+    elif hasattr(columns, "columns"):
+        names = columns.column_names if hasattr(type(columns), "column_names") else columns.columns
+    else:
+        raise TermweightError('columns must map names to values, as in {"year": [2020, 2021]}.')
+    return {str(name): columns[name] for name in names}

@@ -100,8 +100,8 @@ def as_ids(ids: Any, count: int) -> Ids:
     """The ids of `count` documents, checked. By default they are the positions from 0."""
     if ids is None:
         return Ids(np.arange(count, dtype=np.int64))
-    if isinstance(ids, str | bytes) or not isinstance(ids, Iterable):
-        raise TermweightError(f"ids must be a list with an id for each text, not {ids!r}.")
+    if isinstance(ids, str | bytes | set | frozenset) or not isinstance(ids, Iterable):
+        raise TermweightError(f"ids must be a list with an id for each text, not {ids!r:.80}.")
     if not isinstance(ids, Ids):
         ids = _checked(ids.to_pylist() if hasattr(ids, "to_pylist") else list(ids))
     if len(ids) != count:

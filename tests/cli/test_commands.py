@@ -192,3 +192,12 @@ def test_explain_prunes_as_weights_does():
     explained = [row for row in rows("explain pets.txt --max-features 2") if row["count"]]
     weighed = rows("weights pets.txt --max-features 2")
     assert {tuple(row.values()) for row in explained} == {tuple(row.values()) for row in weighed}
+
+
+def test_explain_refuses_a_format_that_the_name_belies():
+    assert "does not suit" in run("explain pets.txt --format csv -o page.html").stderr
+    assert not Path("page.html").exists()
+
+
+def test_a_scheme_given_as_a_part():
+    assert "Use --scheme sklearn" in run("weights pets.txt --idf sklearn").stderr

@@ -188,3 +188,9 @@ def test_copies_and_pickles():
 def test_sparse_arrays_on_request():
     with sklearn.config_context(sparse_interface="sparray"):
         assert_same(*(module.TfidfVectorizer().fit_transform(TEXTS) for module in (ours, theirs)))
+
+
+def test_any_import_can_be_changed():
+    assert set(ours.__all__) == set(theirs.__all__)
+    for name in theirs.__all__:
+        assert getattr(ours, name).__doc__ == getattr(theirs, name).__doc__

@@ -153,3 +153,19 @@ def test_what_cannot_be_taken_over():
         Vectorizer.from_sklearn(TfidfVectorizer())
     with pytest.raises(TermweightError, match="its preprocessor is a function"):
         Vectorizer.from_sklearn(TfidfVectorizer(preprocessor=str.upper).fit(TEXTS))
+
+
+@pytest.mark.parametrize(
+    "options", [{"ngram_range": (1, 40)}, {"ngram_range": (0, 1)}, {"vocabulary": [1, 2]}], ids=str
+)
+def test_what_could_not_be_loaded_is_not_taken_over(options):
+    fitted = CountVectorizer(lowercase=False, **options).fit(TEXTS)
+    with pytest.raises(TermweightError, match=r"ngrams|strings"):
+        Vectorizer.from_sklearn(fitted)
+
+
+@pytest.mark.parametrize("options", [{"dtype": bool}, {"token_pattern": ""}], ids=str)
+def test_odd_options_keep_their_values(options):
+    fitted, texts = CountVectorizer(**options).fit(TEXTS), ["tea tea soup"]
+    ours = Vectorizer.from_sklearn(fitted).transform(texts)
+    assert ours.toarray().tolist() == fitted.transform(texts).toarray().tolist()

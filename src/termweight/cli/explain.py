@@ -18,6 +18,7 @@ from termweight.cli.options import (
     pruning_options,
     threads_option,
 )
+from termweight.errors import TermweightError
 from termweight.weighting.scheme import Scheme
 
 if TYPE_CHECKING:
@@ -71,7 +72,10 @@ def command(
 
     # The other commands call their text for a terminal "table".
     format = "text" if format == "table" else format
-    format = format or FORMAT_OF_SUFFIX.get(Path(output or "").suffix.lower())
+    named = FORMAT_OF_SUFFIX.get(Path(output or "").suffix.lower())
+    if format and named not in (None, "text", format):
+        raise TermweightError(f"--format {format} does not suit {output}. Leave it out.")
+    format = format or named
     destination = Output(format, output, extra=("md", "html"))
     scheme = scheme or Scheme.of("textbook")
     other = None if compare is None else Scheme.of(compare)

@@ -46,7 +46,5 @@ def _apparent_format(source: Source, options: ReadOptions) -> str | None:
     first_line = re.split("[\r\n]", start, maxsplit=1)[0]
     # A comma and then a space is how prose goes on.
     cells = [folded(cell.strip('"')) for cell in re.split(r"[;\t|]|,(?! )", first_line)]
-    named = any(map(is_usual_name, cells)) or not set(map(folded, options.columns)).isdisjoint(
-        cells
-    )
+    named = any(map(is_usual_name, cells)) or any(folded(n) in cells for n in options.columns)
     return "delimited" if len(cells) > 1 and named else None

@@ -65,9 +65,8 @@ class ReadOptions:
             ("sheet", isinstance(self.sheet, name), "a sheet's name"),
         ):
             if not is_valid:
-                raise TermweightError(
-                    f"{option} must be {expected}, not {getattr(self, option)!r}."
-                )
+                given = getattr(self, option)
+                raise TermweightError(f"{option} must be {expected}, not {given!r}.")
 
     @property
     def text_columns(self) -> list[str]:

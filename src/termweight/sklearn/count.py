@@ -22,7 +22,7 @@ _COUNTING_OPTIONS = ("max_df", "min_df", "max_features", "vocabulary", "binary",
 
 
 class CountVectorizer(text.CountVectorizer):
-    """scikit-learn's CountVectorizer, with its options, attributes and results."""
+    __doc__ = text.CountVectorizer.__doc__
 
     _vocabulary: Vocabulary
 

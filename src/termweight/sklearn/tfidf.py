@@ -14,7 +14,7 @@ _WEIGHT_OPTIONS = ("norm", "use_idf", "smooth_idf", "sublinear_tf")
 
 
 class TfidfVectorizer(text.TfidfVectorizer, CountVectorizer):
-    """scikit-learn's TfidfVectorizer, with its options, attributes and results."""
+    __doc__ = text.TfidfVectorizer.__doc__
 
     # With the bases in this order, scikit-learn's own methods weigh our counts. They serve where
     # weighing in the engine would not give the same values: float32, and an infinite idf.

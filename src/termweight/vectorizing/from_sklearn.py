@@ -30,6 +30,7 @@ def overrides_analysis(vectorizer: Any) -> bool:
 def analyzer_of(vectorizer: Any) -> SklearnAnalyzer:
     """The options that are no callables."""
     words = vectorizer.analyzer == "word"
+    pattern = vectorizer.token_pattern if words and not vectorizer.tokenizer else None
     low, high = vectorizer.ngram_range
     return SklearnAnalyzer(
         analyzer=vectorizer.analyzer,
@@ -37,8 +38,7 @@ def analyzer_of(vectorizer: Any) -> SklearnAnalyzer:
         strip_accents=vectorizer.strip_accents
         if isinstance(vectorizer.strip_accents, str)
         else None,
-        token_pattern=(words and not vectorizer.tokenizer and vectorizer.token_pattern)
-        or DEFAULT_PATTERN,
+        token_pattern=DEFAULT_PATTERN if pattern is None else pattern,
         stop_words=frozenset(
             w for w in (words and vectorizer.get_stop_words()) or () if isinstance(w, str)
         ),
@@ -73,12 +73,18 @@ def model_from_sklearn(fitted: Any) -> Model:
             f"This vectorizer cannot be taken over, because {cause} and a model holds no code. "
             "The classes in termweight.sklearn take such options."
         )
-    terms = Strings.of(list(fitted.get_feature_names_out()))
-    idf, scheme = np.ones(len(terms)), scheme_of(fitted.binary, False, False, False, None)
+    features = list(fitted.get_feature_names_out())
+    if not all(isinstance(feature, str) for feature in features):
+        raise TermweightError("This vectorizer cannot be taken over: its terms must be strings.")
+    # What a model file could not be read back with is refused now.
+    analyzer = SklearnAnalyzer.from_dict(analyzer_of(fitted).to_dict())
+    terms = Strings.of(features)
+    binary = fitted.binary or np.dtype(fitted.dtype) == bool
+    idf, scheme = np.ones(len(terms)), scheme_of(binary, False, False, False, None)
     if is_tfidf:
         flags = fitted.sublinear_tf, fitted.use_idf, fitted.smooth_idf
-        scheme = scheme_of(fitted.binary, *flags, fitted.norm)
+        scheme = scheme_of(binary, *flags, fitted.norm)
         if fitted.use_idf:  # Without smoothing, scikit-learn gives infinity to an unseen term.
             idf = np.nan_to_num(np.asarray(fitted.idf_, np.float64), posinf=0.0)
     unknown = np.zeros(len(terms), np.int64)
-    return Model(analyzer_of(fitted), scheme, Statistics(terms, unknown, unknown, 0), idf)
+    return Model(analyzer, scheme, Statistics(terms, unknown, unknown, 0), idf)

@@ -194,6 +194,11 @@ def _named(name: str) -> Scheme:
 def _checked_part(part: str, given: object) -> str:
     name = str(given).lower()  # So None means "none", as it does in scikit-learn.
     if name not in _PARTS[part]:
+        if name in PRESETS:
+            raise TermweightError(
+                f"{name} is a whole scheme, not a {part}. Use --scheme {name} "
+                f"(Scheme.of({name!r}) in Python)."
+            )
         raise unknown_choice(part, given, _PARTS[part])
     return name
 
