@@ -93,11 +93,13 @@ def _is_below_titles(rows: Rows, position: int, names: set[str], options: ReadOp
 
 def _are_names_under_title(rows: Rows, candidates: list[int], wanted: set[str]) -> bool:
     """A title as wide as the table, with no gap below it, shows only by the names that follow."""
-    if len(candidates) < 3:
+    if len(candidates) < 2:
         return False
-    title, row = (rows[position] for position in candidates[:2])
+    title, row, *below = (rows[position] for position in candidates)
     return (
         rough_word_count(title[0]) > 1
+        and not title[0][0].islower()
+        and any(rough_word_count(cell) > 1 for other in below for cell in other)
         and not any(map(has_usual_name, title[1:]))
         and not has_usual_name(title[0].split()[-1])
         and all(is_usual_name(cell) or folded(cell) in wanted for cell in row)
@@ -169,8 +171,10 @@ def _is_data(row: list[str], below: Rows) -> bool:
             return True
         elif cell and len(column) >= 20 and len(set(column)) <= len(column) // 10 and any(column):
             return False
-    if numbers or any(map(is_usual_name, cells)):
-        return numbers > 0
+    if numbers:
+        return True
+    if any(map(is_usual_name, cells)) and not any(cell.endswith((".", "!")) for cell in cells):
+        return False
     if any(map(_is_sentence, cells)) or any(map(_is_code_among, cells, columns)):
         return True
     return all(map(_is_phrase_among, cells, columns)) and not any(map(has_usual_name, cells))

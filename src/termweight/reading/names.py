@@ -10,7 +10,7 @@ TEXT_NAMES = DOCUMENT_NAMES | {"comment", "feedback", "message", "review", "sent
 _USUAL_NAMES = TEXT_NAMES | frozenset(
     "id name names title description abstract summary headline subject question answer "  # noqa: SIM905
     "response query document keyword phrase term word label category type date year author "
-    "customer supplier vendor product item address city country email "
+    "customer supplier vendor product item address city country email entity firm topic "
     "nom nombre nome naam titel titre título texte texto testo tekst название имя текст".split()
 )
 _MOST_WORDS = 3
@@ -23,4 +23,4 @@ def is_usual_name(cell: str) -> bool:
 def has_usual_name(cell: str) -> bool:
     """Also true of "Company Name", "review_text" and "Name of firm"."""
     words = re.findall(r"[^\W_]+", folded(cell[:100]))
-    return 0 < len(words) <= _MOST_WORDS and not _USUAL_NAMES.isdisjoint((words[0], words[-1]))
+    return 0 < len(words) <= _MOST_WORDS and not _USUAL_NAMES.isdisjoint(words)
