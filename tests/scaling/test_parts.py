@@ -158,4 +158,5 @@ def test_the_commands_stream(texts, folder, tmp_path, saved):
     assert (tmp_path / "model").read_bytes() == saved(tw.Vectorizer().fit(texts))
     assert "Read 1,200 documents" in run("weights", folder, "-o", f"{tmp_path}/parts/").stderr
     assert_parts_hold(tmp_path / "parts", tw.Corpus.read(folder).weights())
+    assert "Name a file" in run("fit", folder, "-o", "-").stderr
     assert "Add -o FOLDER/" in run("weights", folder, "--cluster", "local").stderr

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import termweight as tw
@@ -119,6 +120,15 @@ def test_a_saved_model_resumes(texts, tmp_path, saved, options):
     tw.Vectorizer(**options).fit(texts[:500]).save(tmp_path / "half.model")
     resumed = tw.Vectorizer.load(tmp_path / "half.model").partial_fit(texts[500:])
     assert saved(resumed) == saved(tw.Vectorizer(**options).fit(texts))
+
+
+def test_a_fixed_vocabulary_outlasts_loading_and_refitting(tmp_path):
+    stemming = tw.Analyzer(stem=True, language="en")
+    tw.Vectorizer(stemming, vocabulary=["agreed"]).fit(["agreed"]).save(tmp_path / "model")
+    refitted = clone(tw.Vectorizer.load(tmp_path / "model"))
+    assert refitted.fit_transform(["we agreed"]).toarray().tolist() == [[1.0]]
+    theirs = TfidfVectorizer(vocabulary=["tea", "milk"]).fit(["tea"])
+    assert tw.Vectorizer.from_sklearn(theirs).fit(["hot tea"]).vocabulary_ == theirs.vocabulary_
 
 
 def test_shards_can_be_pruned_after_they_are_merged():

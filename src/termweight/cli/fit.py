@@ -9,6 +9,7 @@ from termweight.cli import options, streaming
 from termweight.cli.console import summarise
 from termweight.cli.paths import OUTPUT_FILE
 from termweight.cli.reader import Reader
+from termweight.errors import TermweightError
 
 if TYPE_CHECKING:
     from termweight import Analyzer, Scheme
@@ -47,6 +48,8 @@ def command(
     """
     from termweight import Vectorizer
 
+    if str(output) == "-":
+        raise TermweightError("A model cannot go to standard output. Name a file: -o news.model.")
     vectorizer = Vectorizer(analyzer, scheme or "cosine", threads=threads, **pruning)
     vectorizer.fit(streaming.files(reader, inputs, cluster, threads)).save(output)
     summarise(

@@ -33,6 +33,10 @@ if TYPE_CHECKING:
 _PRUNING = ("min_df", "max_df", "max_features")
 
 
+class _Analysed(list[str]):
+    """The fixed terms of a saved model. They are not analysed again: a stem's stem can differ."""
+
+
 class Vectorizer(Estimator):
     """Learns terms and their statistics, and weighs texts by them. A scikit-learn transformer.
 
@@ -180,7 +184,7 @@ class Vectorizer(Estimator):
             vectorizer.set_params(**{name: options[name] for name in _PRUNING})
             vectorizer.dtype = {"float64": np.float64, "float32": np.float32}[options["dtype"]]
             if options["fixed_vocabulary"]:
-                vectorizer.vocabulary = statistics.terms.tolist()
+                vectorizer.vocabulary = _Analysed(statistics.terms)
             if file.metadata["resumable"]:
                 is_fixed, pruning = options["fixed_vocabulary"], vectorizer._pruning
                 vectorizer._learned = Learned.from_model(vectorizer.fitted, is_fixed, pruning)
@@ -195,6 +199,8 @@ class Vectorizer(Estimator):
 
         vectorizer = cls._around(model_from_sklearn(fitted))
         vectorizer.set_params(**{name: getattr(fitted, name) for name in _PRUNING})
+        if fitted.fixed_vocabulary_:
+            vectorizer.vocabulary = vectorizer.fitted.statistics.terms.tolist()
         vectorizer.dtype = np.float32 if np.dtype(fitted.dtype) == np.float32 else np.float64
         return vectorizer
 
@@ -234,6 +240,8 @@ class Vectorizer(Estimator):
         analyzer = given.settle_with("features", source.language)
         if entries is None:
             return Learned(analyzer, None, scheme, self._pruning)
+        if isinstance(self.vocabulary, _Analysed):
+            return Learned(analyzer, Strings.of(entries), scheme, self._pruning)
         analyzer = widened_for(entries, given, analyzer)
         return Learned(analyzer, analysed_terms(entries, analyzer), scheme, self._pruning)
 
