@@ -1,17 +1,11 @@
-"""Finds the phrases within runs, chooses the best that do not repeat each other, and spells them.
+"""Finds the phrases within runs, and gathers the evidence that scores them.
 
 A unit is what gets a list of keywords: one document, or several in a row.
 """
 
 import numpy as np
 
-from termweight.kernels.arrays import (
-    Bytes,
-    Float32s,
-    Float64s,
-    Int32s,
-    Int64s,
-)
+from termweight.kernels.arrays import Bytes, Float32s, Float64s, Int32s, Int64s
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.intrinsics import leading_zeros
 from termweight.kernels.runs import (
@@ -22,12 +16,9 @@ from termweight.kernels.runs import (
     NAME,
     NONE,
     NUMBER,
-    TIGHT,
     UNFINISHED,
     VAGUE,
 )
-from termweight.kernels.strings import PADDING
-from termweight.kernels.topk import offer, sort_best_first
 
 _MOST_EXTRA_PARTS = 4  # What compounds may add to a phrase's limit of words.
 _NESTING_SHARE = 0.2  # What a longer phrase must have of a part's occurrences to claim them.
@@ -190,138 +181,3 @@ def sum_weights(
             trimmed = trim and min(row[terms[start]], row[terms[end - 1]]) < light
             sums[phrase] = 0 if trimmed else total
     return sums
-
-
-@helper
-def _mostly_in(terms: Int32s, firsts: Int32s, lengths: Int32s, phrase: int, other: int) -> bool:
-    """Whether the other phrase has more than half of this one's terms."""
-    shared = 0
-    for position in range(firsts[phrase], firsts[phrase] + lengths[phrase]):
-        found = False
-        for other_position in range(firsts[other], firsts[other] + lengths[other]):
-            found |= terms[np.uint64(position)] == terms[np.uint64(other_position)]
-        shared += found
-    return 2 * shared > lengths[phrase]
-
-
-@kernel
-def choose_phrases(
-    scores: Float32s,
-    offsets: Int64s,
-    firsts: Int32s,
-    lengths: Int32s,
-    terms: Int32s,
-    width: int,
-    top: int,
-) -> tuple[Int32s, Int64s]:
-    """Each unit's best phrases in order, leaving out near-repeats; and each unit's first."""
-    chosen, chosen_offsets = np.empty(len(scores), np.int32), np.zeros(len(offsets), np.int64)
-    best_scores, best = np.empty(len(scores), np.float32), np.empty(len(scores), np.int32)
-    # For each term, a chain of the chosen phrases that have it, latest first.
-    heads, room = np.full(width, -1, np.int32), lengths.sum()
-    holders, before = np.empty(room, np.int32), np.empty(room, np.int32)
-    size = held = 0
-    for unit in range(len(offsets) - 1):
-        full, first_held = size + top, held
-        tried, wanted = 0, 3 * top
-        while size < full:
-            found = 0
-            for phrase in range(offsets[unit], offsets[unit + 1]):
-                if scores[np.uint64(phrase)] > 0:
-                    found = offer(best_scores, best, found, wanted, scores[phrase], phrase)
-            sort_best_first(best_scores, best, found)
-            for place in range(tried, found):
-                phrase, repeats = best[place], False
-                start, end = firsts[phrase], firsts[phrase] + lengths[phrase]
-                for position in range(start, end):
-                    link = heads[terms[position]]
-                    while link >= first_held and not repeats:
-                        repeats |= _mostly_in(terms, firsts, lengths, phrase, holders[link])
-                        repeats |= _mostly_in(terms, firsts, lengths, holders[link], phrase)
-                        link = before[link]
-                if repeats:
-                    continue
-                for position in range(start, end):
-                    holders[held], before[held] = phrase, heads[terms[position]]
-                    heads[terms[position]] = held
-                    held += 1
-                chosen[size] = phrase
-                size += 1
-                if size == full:
-                    break
-            if found < wanted:
-                break
-            tried, wanted = found, 4 * wanted
-        chosen_offsets[unit + 1] = size
-    return chosen[:size], chosen_offsets
-
-
-@kernel
-def commonest_forms(
-    offsets: Int64s,
-    lengths: Int32s,
-    latest: Int32s,
-    starts: Int32s,
-    earlier: Int32s,
-    words: Int32s,
-    units: Int64s,
-    preference: Float32s,
-) -> Int32s:
-    """For each chosen phrase, the start of the occurrence that is written in the most usual way.
-
-    That has the words that its unit uses most, when each use counts as the word's `preference`.
-    """
-    uses, forms = np.zeros(len(preference), np.int32), np.empty(len(lengths), np.int32)
-    for unit in range(len(units) - 1):
-        for word in words[units[unit] : units[unit + 1]]:
-            uses[np.uint64(word)] += 1
-        for place in range(offsets[unit], offsets[unit + 1]):
-            occurrence, best = latest[place], -np.inf
-            while occurrence >= 0:
-                start, usual = starts[occurrence], 0.0
-                for position in range(start, start + lengths[place]):
-                    usual += uses[words[position]] * preference[words[position]]
-                if usual >= best:
-                    forms[place], best = start, usual
-                occurrence = earlier[occurrence]
-        for word in words[units[unit] : units[unit + 1]]:
-            uses[np.uint64(word)] = 0
-    return forms
-
-
-@kernel
-def spell(
-    starts: Int32s,
-    lengths: Int32s,
-    words: Int32s,
-    links: Bytes,
-    final_forms: Int32s,
-    data: Bytes,
-    offsets: Int64s,
-) -> tuple[Bytes, Int64s]:
-    """The phrases as packed strings, from the packed written words.
-
-    The last word of each is replaced by its final form, which is no longer.
-    """
-    room = PADDING
-    for phrase in range(len(starts)):
-        for position in range(starts[phrase], starts[phrase] + lengths[phrase]):
-            room += offsets[words[position] + 1] - offsets[words[position]] + 2
-    text, ends = np.zeros(room, np.uint8), np.zeros(len(starts) + 1, np.int64)
-    size = 0
-    for phrase in range(len(starts)):
-        start, end = starts[phrase], starts[phrase] + lengths[phrase]
-        for position in range(start, end):
-            link, word = links[position], words[position]
-            word = final_forms[word] if position + 1 == end else word
-            if position > start and link != TIGHT and text[size - 1] != ord("'"):
-                text[size] = link if link >= COMPOUND else ord(" ")
-                size += 1
-            for byte in range(offsets[word], offsets[word + 1]):
-                text[np.uint64(size)] = data[np.uint64(byte)]
-                size += 1
-            if link == ord(".") and (position + 1 == end or links[position + 1] != link):
-                text[size] = link  # The last point of U.S.
-                size += 1
-        ends[phrase + 1] = size
-    return text, ends

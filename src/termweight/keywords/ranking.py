@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from termweight import progress
 from termweight.engine.counts import Rows
 from termweight.engine.strings import Strings
-from termweight.kernels import phrases as kernels
+from termweight.kernels.phrase_choice import choose_phrases
+from termweight.kernels.phrase_spelling import commonest_forms, spell
+from termweight.kernels.phrases import find_phrases, sum_weights
 from termweight.keywords.runs import Runs
 from termweight.keywords.scoring import Phrases, Scoring
 from termweight.parallel import parallel_map
@@ -56,23 +58,19 @@ def _rank_together(
 ) -> Ranking:
     lexicon, unit_tokens, width = runs.lexicon, runs.offsets[units], runs.lexicon.term_count
     found = Phrases(
-        *kernels.find_phrases(
-            runs.terms, runs.links, runs.roles, runs.offsets, units, *scoring.settings
-        )
+        *find_phrases(runs.terms, runs.links, runs.roles, runs.offsets, units, *scoring.settings)
     )
     spans = found.offsets, found.firsts, found.lengths
-    sums = kernels.sum_weights(*spans, runs.terms, *weights, width, not scoring.stopped)
+    sums = sum_weights(*spans, runs.terms, *weights, width, not scoring.stopped)
     scores = scoring.scores(found, sums, unit_tokens)
-    chosen, offsets = kernels.choose_phrases(scores, *spans, runs.terms, width, min(top, len(sums)))
-    lengths, occurrences = (
-        found.lengths[chosen],
-        (found.latest[chosen], found.starts, found.earlier),
-    )
-    starts = kernels.commonest_forms(
+    chosen, offsets = choose_phrases(scores, *spans, runs.terms, width, min(top, len(sums)))
+    lengths = found.lengths[chosen]
+    occurrences = found.latest[chosen], found.starts, found.earlier
+    starts = commonest_forms(
         offsets, lengths, *occurrences, runs.words, unit_tokens, lexicon.preference
     )
     written = lexicon.final_forms, lexicon.written.data, lexicon.written.offsets
-    spelled = kernels.spell(starts, lengths, runs.words, runs.links, *written)
+    spelled = spell(starts, lengths, runs.words, runs.links, *written)
     return Ranking(Strings(*spelled), scores[chosen], np.diff(offsets))
 
 

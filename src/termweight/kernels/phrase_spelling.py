@@ -1,0 +1,79 @@
+"""Writes out the chosen phrases, as their documents most often do."""
+
+import numpy as np
+
+from termweight.kernels.arrays import Bytes, Float32s, Int32s, Int64s
+from termweight.kernels.compile import kernel
+from termweight.kernels.runs import COMPOUND, TIGHT
+from termweight.kernels.strings import PADDING
+
+
+@kernel
+def commonest_forms(
+    offsets: Int64s,
+    lengths: Int32s,
+    latest: Int32s,
+    starts: Int32s,
+    earlier: Int32s,
+    words: Int32s,
+    units: Int64s,
+    preference: Float32s,
+) -> Int32s:
+    """For each chosen phrase, the start of the occurrence that is written in the most usual way.
+
+    That has the words that its unit uses most, when each use counts as the word's `preference`.
+    """
+    uses, forms = np.zeros(len(preference), np.int32), np.empty(len(lengths), np.int32)
+    for unit in range(len(units) - 1):
+        for word in words[units[unit] : units[unit + 1]]:
+            uses[np.uint64(word)] += 1
+        for place in range(offsets[unit], offsets[unit + 1]):
+            occurrence, best = latest[place], -np.inf
+            while occurrence >= 0:
+                start, usual = starts[occurrence], 0.0
+                for position in range(start, start + lengths[place]):
+                    usual += uses[words[position]] * preference[words[position]]
+                if usual >= best:
+                    forms[place], best = start, usual
+                occurrence = earlier[occurrence]
+        for word in words[units[unit] : units[unit + 1]]:
+            uses[np.uint64(word)] = 0
+    return forms
+
+
+@kernel
+def spell(
+    starts: Int32s,
+    lengths: Int32s,
+    words: Int32s,
+    links: Bytes,
+    final_forms: Int32s,
+    data: Bytes,
+    offsets: Int64s,
+) -> tuple[Bytes, Int64s]:
+    """The phrases as packed strings, from the packed written words.
+
+    The last word of each is replaced by its final form, which is no longer.
+    """
+    room = PADDING
+    for phrase in range(len(starts)):
+        for position in range(starts[phrase], starts[phrase] + lengths[phrase]):
+            room += offsets[words[position] + 1] - offsets[words[position]] + 2
+    text, ends = np.zeros(room, np.uint8), np.zeros(len(starts) + 1, np.int64)
+    size = 0
+    for phrase in range(len(starts)):
+        start, end = starts[phrase], starts[phrase] + lengths[phrase]
+        for position in range(start, end):
+            link, word = links[position], words[position]
+            word = final_forms[word] if position + 1 == end else word
+            if position > start and link != TIGHT and text[size - 1] != ord("'"):
+                text[size] = link if link >= COMPOUND else ord(" ")
+                size += 1
+            for byte in range(offsets[word], offsets[word + 1]):
+                text[np.uint64(size)] = data[np.uint64(byte)]
+                size += 1
+            if link == ord(".") and (position + 1 == end or links[position + 1] != link):
+                text[size] = link  # The last point of U.S.
+                size += 1
+        ends[phrase + 1] = size
+    return text, ends
