@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from matplotlib.text import Text
+from sklearn.manifold import TSNE, trustworthiness
 
 import termweight as tw
 from termweight.cli.main import cli
 from termweight.visual import fonts
+from termweight.visual.layout import flatten
 from termweight.visual.picture import name_label
 
 REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
@@ -81,6 +83,14 @@ def test_the_map_keeps_clusters_together(reviews):
     nearest = np.linalg.norm(places[:, None] - places, axis=2).argsort(axis=1)[:, 1]
     assert len(np.unique(colours, axis=0)) == 4
     assert (colours == colours[nearest]).all(axis=1).mean() > 0.8
+
+
+def test_the_layout_keeps_neighbours_as_well_as_scikit_learn_does():
+    random = np.random.default_rng(0)
+    vectors = random.normal(size=(6, 12)).repeat(25, axis=0) + random.normal(size=(150, 12))
+    vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+    expected = trustworthiness(vectors, TSNE(random_state=0, max_iter=400).fit_transform(vectors))
+    assert trustworthiness(vectors, flatten(vectors)) > expected - 0.01
 
 
 @pytest.mark.parametrize("documents", [["red tea"], ["red tea"] * 12, ["red tea", "", "red bus"]])

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight.errors import TermweightError
+from termweight.visual.layout import flatten
 from termweight.visual.picture import FONT_SIZE, Picture, label
 from termweight.visual.style import GREY, NAMED_GROUPS, group_colour
 
 _POINTS = 1000
 _LEAST_FOR_A_CLUSTER = 5
-_FEW = 10  # Fewer points than this have too few neighbours for t-SNE.
 _MAP_HEIGHT, _KEY_LINE_HEIGHT = 4.0, 0.21
 
 
@@ -22,7 +22,7 @@ def cluster_map(
     rows = _sample(clusters)
     if not len(rows):
         raise TermweightError("There are no clusters to draw. Check that the documents have text.")
-    places, numbers, named = _flatten(vectors[rows]), clusters[rows], names[:NAMED_GROUPS]
+    places, numbers, named = flatten(vectors[rows]), clusters[rows], names[:NAMED_GROUPS]
     part = f" ({len(rows):,} of {len(clusters):,} documents)" if len(rows) < len(clusters) else ""
     picture = Picture(f"Clusters{part}", _MAP_HEIGHT + len(named) * _KEY_LINE_HEIGHT)
     axes = picture.panel()
@@ -37,7 +37,8 @@ def cluster_map(
         middle = _middle(places[numbers == number])
         axes.annotate(str(number), middle, lift, textcoords="offset points", bbox=ring, **look)  # type: ignore[arg-type]
     axes.margins(0.07)
-    key = {f"{n + 1}  {label(name, 46)}": group_colour(n) for n, name in enumerate(named)}
+    # The mark keeps the number on the left of a name that is written from right to left.
+    key = {f"\u200e{n + 1}  {label(name, 46)}": group_colour(n) for n, name in enumerate(named)}
     if len(names) > NAMED_GROUPS:
         key[f"{len(names) - NAMED_GROUPS:,} more"] = GREY
     picture.key(key, 1)
@@ -50,24 +51,6 @@ def _sample(clusters: NDArray[np.integer]) -> NDArray[np.int64]:
     needed = [rows[clusters[rows] == n + 1][:_LEAST_FOR_A_CLUSTER] for n in range(NAMED_GROUPS)]
     needed_first = np.argsort(~np.isin(rows, np.concatenate(needed)), kind="stable")
     return rows[needed_first[:_POINTS]]
-
-
-def _flatten(vectors: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Two coordinates for each vector: by t-SNE, which starts from the principal components."""
-    from sklearn.manifold import TSNE
-    from threadpoolctl import threadpool_limits
-
-    centred = np.pad(vectors - vectors.mean(axis=0), ((0, 0), (0, 1))).astype(np.float64)
-    with threadpool_limits(1):  # The order of sums would otherwise move the points.
-        components = centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
-        # The noise parts equal documents, which would hide each other.
-        noise = np.random.RandomState(0).normal(scale=0.01, size=components.shape)
-        start = components + noise
-        if len(vectors) < _FEW:
-            return start
-        perplexity = min(30, len(vectors) / 4)
-        spread = TSNE(perplexity=perplexity, init=1e-4 * start, max_iter=400, angle=0.7)
-        return spread.fit_transform(vectors)
 
 
 def _middle(places: NDArray[np.float64]) -> tuple[float, float]:

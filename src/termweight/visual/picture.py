@@ -121,9 +121,8 @@ class Picture(Figure):
         for text in self.findobj(Text):
             text.set(family=families_for(text.get_text()), parse_math=False, usetex=False)
         with warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore", "Glyph .* missing from font"
-            )  # `finish` says it once.
+            # `finish` says it once.
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
             yield
 
     def _render(self, format: str) -> bytes:
