@@ -196,14 +196,14 @@ class Corpus(Collection):
         self,
         path: str | os.PathLike[str],
         *,
-        by: str | None = None,
+        by: Any = None,
         k: int | None = None,
         title: str | None = None,
         scheme: Scheme | str = "textbook",
     ) -> None:
         """Writes one HTML file with the clusters, the words and each document's weights.
 
-        `by` is a column whose groups are compared too, and `k` is the number of clusters.
+        `by` makes groups to compare, as for `keywords`, and `k` is the number of clusters.
         """
         from termweight.report.page import write_report
 

@@ -4,6 +4,7 @@ import math
 import pickle
 import random
 
+import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -68,8 +69,33 @@ def test_one_document_does_not_speak_for_its_group():
 
 
 def test_a_missing_value_is_no_group_and_numbers_sort_as_numbers():
-    found = tw.Corpus(["tea", "oil", "jam", "fig"]).keywords(by=["10", None, " ", "9 "])
+    corpus = tw.Corpus(["tea", "oil", "jam", "fig"], columns={"size": ["10", None, " ", "9 "]})
+    found = corpus.keywords(by="size")
     assert list(found.to_lists().items()) == [("9", ["fig"]), ("10", ["tea"])]
+
+
+def test_values_of_a_column_that_differ_in_case_are_one_group():
+    corpus = tw.Corpus(["tea", "oil", "jam"], columns={"kind": ["Hot", "hot", "cold"]})
+    with pytest.warns(UserWarning, match="'hot' is taken as 'Hot'"):
+        assert corpus.keywords(by="kind").to_lists() == {"Hot": ["tea", "oil"], "cold": ["jam"]}
+
+
+def test_intervals_make_groups():
+    found = tw.Corpus(["tea", "oil"]).keywords(by=pd.cut([15, 5], [0, 10, 20]))
+    assert [(str(row.group), row.term) for row in found] == [
+        ("(0, 10]", "oil"),
+        ("(10, 20]", "tea"),
+    ]
+
+
+def test_a_document_in_another_language_loses_its_own_stop_words():
+    english = ["The die is cast in the mould, and it is then left on the bench to cool."] * 20
+    others = ["Der Zug und die Bahn sind nicht im Tal.", "Le train et la gare sont dans la ville."]
+    found = tw.Corpus([*english, *others]).keywords().to_lists()
+    assert "die" in found[0]
+    assert set(found[20]) == {"Zug", "Bahn", "Tal"}
+    assert set(found[21]) == {"train", "gare", "ville"}
+    assert "et" in " ".join(tw.Corpus(others, analyzer=ENGLISH).keywords()["term"]).split()
 
 
 def test_a_lone_group_gets_its_commonest_terms():
@@ -119,10 +145,12 @@ def test_with_no_stop_list_a_word_in_every_document_sinks():
     [
         ({"top": 0}, "top must be"),
         ({"by": "desk"}, "no column 'desk'"),
-        ({"by": [1]}, "1 values for 2 documents"),
-        ({"by": 3}, "a column's name"),
+        ({"by": [1]}, "2 texts but 1 labels"),
+        ({"by": 3}, "the name of a"),
         ({"by": [None, None]}, "makes no groups"),
-        ({"by": [[1], [2]]}, "one plain value"),
+        ({"by": [[1], [2]]}, "one label"),
+        ({"by": pd.DataFrame({"a": [1, 2]})}, "Pass one column"),
+        ({"by": [1, "a"]}, "not int and str"),
         ({"by": [1, 2], "model": tw.Vectorizer()}, "not both"),
         ({"model": "news.model"}, "Vectorizer.load"),
         ({"model": tw.Vectorizer()}, "not fitted"),

@@ -17,7 +17,6 @@ from sklearn.naive_bayes import ComplementNB
 from sklearn.svm import LinearSVC
 
 import termweight as tw
-from termweight.learning.labels import tidy_labels
 from termweight.storage import arrayfile
 
 TEXTS = ["green tea", "black tea", "tea with milk", "night train", "train station", "slow train"]
@@ -135,9 +134,10 @@ def test_other_mistakes(fitted, monkeypatch):
 
 
 def test_typed_labels_that_differ_in_case_or_spacing_are_one_class():
+    typed = ["Spam", "spam ", " spam", "not spam", "not  spam", "not spam"]
     with pytest.warns(UserWarning, match="'Spam' is taken as 'spam'"):
-        tidy = tidy_labels(["Spam", "spam ", " spam", None, "not  spam", "not spam"])
-    assert tidy == ["spam", "spam", "spam", None, "not spam", "not spam"]
+        classifier = tw.Classifier().fit(tw.Corpus(TEXTS, columns={"kind": typed}), "kind")
+    assert classifier.predict(TEXTS).tolist() == ["spam"] * 3 + ["not spam"] * 3
 
 
 @pytest.mark.parametrize(

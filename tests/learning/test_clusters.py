@@ -110,3 +110,9 @@ def test_clusters_of_character_grams_are_named_by_words():
 def test_bad_options_are_named(options, message):
     with pytest.raises(tw.TermweightError, match=message):
         tw.Corpus(["tea"] * 3000).cluster(**options)
+
+
+def test_a_name_does_not_repeat_itself():
+    clusters = tw.Corpus(["America, America, America, American, American, jobs, steel"]).cluster()
+    assert clusters.keywords["term"][:2] == ["America", "American"]
+    assert clusters.names[1] == "America, jobs, steel"

@@ -100,6 +100,12 @@ def test_odd_corpora_are_listed_whole(report, documents):
     assert page.css_first("#sampling") is None
 
 
+def test_groups_may_be_a_value_for_each_document(report):
+    page, data = report(tw.Corpus(["tea", "oil", "jam"]), by=[2.5, None, 1.0])
+    assert page.css_first("#groups h2").text() == "2 groups"
+    assert [doc["groupName"] for doc in data["documents"]] == ["2.5", None, "1.0"]
+
+
 def test_mistakes_write_nothing(tmp_path):
     with pytest.raises(tw.TermweightError, match="no words"):
         tw.Corpus(["", "!"]).report(tmp_path / "report.html")

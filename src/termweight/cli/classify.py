@@ -116,11 +116,9 @@ def _check_questions(predict: bool, why: bool, terms: int | None) -> None:
         )
 
 
-def _examples(
-    reader: Reader, train: tuple[str, ...], column: str | None
-) -> tuple[Corpus, list[str | None]]:
+def _examples(reader: Reader, train: tuple[str, ...], column: str | None) -> tuple[Corpus, str]:
+    """The documents to learn from, and the column that has their labels."""
     from termweight import Analyzer
-    from termweight.learning.labels import tidy_labels
 
     if not train:
         raise click.UsageError("Name the labelled documents to learn from, or give --model FILE.")
@@ -136,7 +134,7 @@ def _examples(
         raise TermweightError(
             f"The column {column!r} cannot be both text and label: that gives the answer away."
         )
-    return corpus, tidy_labels(corpus.column(column).to_pylist())
+    return corpus, column
 
 
 def _has(corpus: Corpus, column: str) -> bool:

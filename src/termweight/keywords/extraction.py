@@ -1,17 +1,16 @@
 """The keywords job: settles the options, and runs the steps for documents or for groups."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from termweight.analysis.analyzer import Analyzer
 from termweight.analysis.languages import NO_LANGUAGE
 from termweight.analysis.stop_words import stop_list
 from termweight.collection import Collection
 from termweight.errors import TermweightError, whole_number
+from termweight.keywords.groups import Groups
 from termweight.keywords.ranking import rank
 from termweight.keywords.result import Keywords
 from termweight.keywords.runs import Runs
@@ -36,7 +35,7 @@ def keywords(collection: Collection, top: int, by: Any, model: Any) -> Keywords:
             raise TermweightError(
                 "Groups are compared with each other, not with a model. Give by or model, not both."
             )
-        return group_keywords(collection, *_groups(collection, by), top)
+        return group_keywords(collection, Groups.by(collection, by), top)
     background = None if model is None else _fitted(model)
     analyzer = _analyzer(collection, background)
     runs = _runs(collection, analyzer)
@@ -46,15 +45,14 @@ def keywords(collection: Collection, top: int, by: Any, model: Any) -> Keywords:
     return Keywords(collection.ids, ranking, analyzer)
 
 
-def group_keywords(
-    collection: Collection, groups: NDArray[np.integer], labels: list[Any], top: int
-) -> Keywords:
-    """What sets each group apart. `groups` has each document's place in `labels`, or -1."""
+def group_keywords(collection: Collection, groups: Groups, top: int) -> Keywords:
+    """What sets each group apart from all other documents."""
+    codes, labels = groups
     analyzer = _analyzer(collection, None)
     runs = _runs(collection, analyzer)
-    weights = group_weights(runs, groups, len(labels))
-    order = np.argsort(groups, kind="stable")
-    units = np.searchsorted(groups[order], np.arange(len(labels) + 1))
+    weights = group_weights(runs, codes, len(labels))
+    order = np.argsort(codes, kind="stable")
+    units = np.searchsorted(codes[order], np.arange(len(labels) + 1))
     scoring = Scoring(analyzer, grouped=True)
     ranking = rank(runs.take(order), units, weights, scoring, top, collection.threads)
     return Keywords(labels, ranking, analyzer)
@@ -77,9 +75,11 @@ def _analyzer(collection: Collection, background: "Model | None") -> Analyzer:
 
 
 def _runs(collection: Collection, analyzer: Analyzer) -> Runs:
+    given = collection.analyzer
+    any_language = given.language is None and given.stop_words in (None, True)
     return collection.cached(
         ("runs", analyzer.language),
-        lambda: Runs.read(collection.texts, analyzer, collection.threads),
+        lambda: Runs.read(collection.texts, analyzer, any_language, collection.threads),
     )
 
 
@@ -92,24 +92,3 @@ def _fitted(model: Any) -> "Model":
             "For a saved one, write model=Vectorizer.load(path)."
         )
     return model.fitted
-
-
-def _groups(collection: Collection, by: Any) -> tuple[NDArray[np.int64], list[Any]]:
-    """Each document's group, or -1 if its value is missing; and the groups' values, sorted."""
-    if not isinstance(by, str):
-        if not isinstance(by, Iterable) or isinstance(by, Mapping):
-            raise TermweightError(
-                f"by must be a column's name or a value for each text, not {by!r}."
-            )
-        collection, by = Collection(collection.texts, columns={"by": by}), "by"
-    column = collection.column(by)
-    if column.type.num_fields:
-        raise TermweightError(f"The column {by!r} must have one plain value for each document.")
-    values = [(v.strip() or None) if isinstance(v, str) else v for v in column.to_pylist()]
-    labels = [value for value in set(values) if value is not None and value == value]
-    if not labels and values:
-        raise TermweightError(f"The column {by!r} is empty, so it makes no groups. Choose another.")
-    numeric = all(isinstance(label, str) and label.isdecimal() for label in labels)
-    labels.sort(key=(lambda label: (len(label), label)) if numeric else None)
-    places = {label: place for place, label in enumerate(labels)}
-    return np.array([places.get(value, -1) for value in values], np.int64), labels

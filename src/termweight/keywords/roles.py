@@ -65,9 +65,8 @@ def mark_names(written: Sequences, terms: NDArray[np.int32], roles: NDArray[np.i
     lead = np.bincount(terms, np.where(capital, totals, -totals))
     names = capital & (inside > 0) & (lead[terms] > 0)
     roles[names] |= runs.NAME
-    roles[
-        names & (roles & (runs.VAGUE | runs.ALL_CAPITALS) == 0)
-    ] &= ~runs.FILLER  # Rose, not rose.
+    # Rose is no filler, though rose is.
+    roles[names & (roles & (runs.VAGUE | runs.ALL_CAPITALS) == 0)] &= ~runs.FILLER
 
 
 def _test(test: Callable[[str], bool], words: list[str]) -> NDArray[np.bool_]:

@@ -15,6 +15,7 @@ from termweight.kernels import runs as kernels
 from termweight.kernels.characters import UNSPACED
 from termweight.kernels.counting import count_terms, write_rows
 from termweight.keywords import roles as word_roles
+from termweight.keywords.foreign import foreign_stop_words
 from termweight.keywords.marked import written_words
 
 _VOWEL_AM = {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
@@ -48,7 +49,10 @@ class Runs:
     lexicon: Lexicon
 
     @classmethod
-    def read(cls, texts: Texts, analyzer: Analyzer, threads: int | None) -> "Runs":
+    def read(
+        cls, texts: Texts, analyzer: Analyzer, any_language: bool, threads: int | None
+    ) -> "Runs":
+        """With `any_language`, a document in another language loses its own stop words too."""
         written = written_words(texts, analyzer, threads)
         tokenized = bool(analyzer.tokenizer or texts.tokenized)
         spellings = written.terms.tolist()
@@ -58,7 +62,12 @@ class Runs:
         terms, removed, term_count = _terms(spellings, analyzer, tokenized, threads)
         roles[removed] |= kernels.REMOVED
         word_roles.mark_names(written, terms, roles)
-        words, links, token_roles, offsets = kernels.cut_runs(written.ids, written.offsets, roles)
+        if any_language:
+            written.ids[foreign_stop_words(written, roles)] = len(roles)
+        # The extra word, which stands for all of those, is removed.
+        words, links, token_roles, offsets = kernels.cut_runs(
+            written.ids, written.offsets, np.append(roles, np.int32(kernels.MARK))
+        )
         forms = _preference(roles), _final_forms(written.terms, terms, roles)
         lexicon = Lexicon(_recomposed(written.terms), terms, term_count, *forms, tokenized)
         return cls(words, terms.take(words), links, token_roles, offsets, lexicon)

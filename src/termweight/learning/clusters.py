@@ -3,6 +3,7 @@
 import os
 import warnings
 from functools import cached_property
+from itertools import product, starmap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from termweight.engine.strings import Strings
 from termweight.errors import TermweightError, whole_number
 from termweight.ids import Ids
 from termweight.keywords.extraction import group_keywords
+from termweight.keywords.groups import Groups
 from termweight.keywords.result import Keywords
 from termweight.learning.cluster_search import choose_k, mean_directions, partition
 from termweight.learning.cluster_space import document_vectors
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 
 UNCLUSTERED, UNCLUSTERED_NAME = 0, "(no shared terms)"
 _KEYWORDS, _KEYWORDS_IN_NAME = 10, 3
+_SHORTEST_ROOT = 4
 
 
 class Clusters(Table):
@@ -48,8 +51,7 @@ class Clusters(Table):
         self.vectors = vectors
         self.keywords = keywords
         self.names = [UNCLUSTERED_NAME] + [
-            ", ".join(terms[:_KEYWORDS_IN_NAME]) or f"cluster {number}"
-            for number, terms in keywords.to_lists().items()
+            _name(terms) or f"cluster {number}" for number, terms in keywords.to_lists().items()
         ]
         self._ids = ids
         super().__init__(
@@ -115,8 +117,23 @@ def cluster(collection: Collection, k: int | None, seed: int) -> Clusters:
             f"{k:,} clusters were asked for, but the documents differ only enough for {made:,}.",
             stacklevel=3,
         )
-    keywords = group_keywords(collection, labels - 1, list(range(1, made + 1)), _KEYWORDS)
+    keywords = group_keywords(collection, Groups(labels - 1, list(range(1, made + 1))), _KEYWORDS)
     return Clusters(collection.ids, labels, vectors, keywords)
+
+
+def _name(keywords: list[str]) -> str:
+    """The best keywords that add something: not "American" after "America"."""
+    chosen: list[str] = []
+    for keyword in keywords:
+        pairs = product(keyword.casefold().split(), " ".join(chosen).casefold().split())
+        if len(chosen) < _KEYWORDS_IN_NAME and not any(starmap(_related, pairs)):
+            chosen.append(keyword)
+    return ", ".join(chosen)
+
+
+def _related(word: str, other: str) -> bool:
+    short, long = sorted((word, other), key=len)
+    return len(short) >= _SHORTEST_ROOT and long.startswith(short)
 
 
 def _numbered_by_size(labels: NDArray[np.int32]) -> NDArray[np.int64]:

@@ -1,12 +1,12 @@
 """What a report says about each cluster and group."""
 
-from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from termweight.collection import Collection
-from termweight.keywords.extraction import keywords
+from termweight.keywords.extraction import group_keywords
+from termweight.keywords.groups import Groups
 from termweight.keywords.result import Keywords
 from termweight.learning.classifier import Classifier
 from termweight.learning.clusters import Clusters
@@ -45,43 +45,37 @@ def cluster_cards(collection: Collection, clusters: Clusters) -> list[Card]:
     ]
 
 
-class Groups:
-    """The groups that a column makes. `of_row` is None for a document that is in none."""
+class Comparison:
+    """The groups that `by` makes, as `Corpus.keywords` takes it."""
 
-    def __init__(self, collection: Collection, column: str) -> None:
+    def __init__(self, collection: Collection, by: Any) -> None:
+        groups = Groups.by(collection, by)
         self._collection = collection
-        self._keywords = keywords(collection, _BARS, column, None)
-        self.column = column
-        self.names = list(map(str, self._keywords.labels))
-        numbers = {name: number for number, name in enumerate(self.names)}
-        values = collection.column(column).to_pylist()
-        self.of_row = [None if v is None else numbers.get(str(v).strip()) for v in values]
-        sizes = Counter(number for number in self.of_row if number is not None)
-        self._largest = dict(sorted(sizes.most_common(MOST_CARDS)))
+        self._keywords = group_keywords(collection, groups, _BARS)
+        self.column = by if isinstance(by, str) else None
+        self.codes, self.names = groups.codes, list(map(str, groups.labels))
+        self._sizes = np.bincount(self.codes[self.codes >= 0])
+        self._largest = np.sort(np.argsort(-self._sizes, kind="stable")[:MOST_CARDS])
 
     def cards(self) -> list[Card]:
         """For the largest groups, in the order of their names."""
         return [
-            Card(number, self.names[number], size, SLATE, _bars(self._keywords, number), [])
-            for number, size in self._largest.items()
+            Card(n, self.names[n], int(self._sizes[n]), SLATE, _bars(self._keywords, n), [])
+            for n in self._largest.tolist()
         ]
 
     def evaluate(self) -> Evaluation | None:
         """How well a classifier tells the largest groups apart, if two have enough documents."""
-        counts = self._collection.counts("weights")
-        usable = np.flatnonzero(np.diff(counts.indptr)).tolist()
-        rows = [row for row in usable if self.of_row[row] in self._largest]
-        rows = np.random.RandomState(0).permutation(rows)[:_TESTED_DOCUMENTS].tolist()
-        sizes = Counter(self.of_row[row] for row in rows)
-        labels = {
-            row: self.names[n]
-            for row in rows
-            if (n := self.of_row[row]) is not None and sizes[n] > 1
-        }
-        if len(set(labels.values())) < 2:
+        has_terms = np.diff(self._collection.counts("weights").indptr) > 0
+        rows = np.flatnonzero(has_terms & np.isin(self.codes, self._largest))
+        rows = np.random.RandomState(0).permutation(rows)[:_TESTED_DOCUMENTS]
+        is_testable = np.bincount(self.codes[rows]) > 1
+        if is_testable.sum() < 2:
             return None
+        rows = rows[is_testable[self.codes[rows]]]
         classifier = Classifier(self._collection.analyzer, threads=self._collection.threads)
-        return classifier.cross_validate(self._collection.texts.take(list(labels)), labels.values())
+        labels = [self.names[code] for code in self.codes[rows]]
+        return classifier.cross_validate(self._collection.texts.take(rows), labels)
 
 
 def _bars(found: Keywords, position: int) -> list[tuple[str, float]]:

@@ -20,7 +20,7 @@ from termweight.explain.phrasing import counted
 from termweight.keywords.extraction import keywords
 from termweight.learning.clusters import UNCLUSTERED, Clusters, cluster
 from termweight.learning.evaluation import Evaluation
-from termweight.report.cards import Groups, cluster_cards
+from termweight.report.cards import Comparison, cluster_cards
 from termweight.report.listing import list_documents
 from termweight.storage.atomic import replacing
 from termweight.vectorizing.terms import term_table
@@ -37,7 +37,7 @@ def write_report(
     collection: Collection,
     path: str | os.PathLike[str],
     title: str | None,
-    by: str | None,
+    by: Any,
     k: int | None,
     scheme: Scheme | str,
 ) -> None:
@@ -47,13 +47,13 @@ def write_report(
     if not len(counts.terms):
         raise TermweightError("The documents have no words to report on. Check the text column.")
     found = keywords(collection, _KEYWORDS, None, None)
-    groups = None if by is None else Groups(collection, by)
+    groups = None if by is None else Comparison(collection, by)
     clusters = cluster(collection, k, seed=0)
     cards = cluster_cards(collection, clusters)
     weigher = Weigher.of(scheme, counts.statistics)
 
     def describe(row: int) -> dict[str, Any]:
-        group = groups.of_row[row] if groups else None
+        group = int(groups.codes[row]) if groups and groups.codes[row] >= 0 else None
         return {
             "id": _shortened(collection.ids[row]),
             "keywords": found[found.offsets[row] : found.offsets[row + 1]]["term"],

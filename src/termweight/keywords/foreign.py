@@ -1,0 +1,63 @@
+"""Finds the stop words of documents that are not in the language of their corpus.
+
+Being rare in that corpus, they would otherwise be those documents' best keywords.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termweight.analysis.normalisation import normalise
+from termweight.analysis.stop_words import STOP_LANGUAGES, stop_list
+from termweight.engine.counting import Sequences
+from termweight.kernels.runs import MARK, REMOVED
+
+# A list fits a document if it has this share of its words, and this many different ones.
+_LEAST_SHARE, _LEAST_DIFFERENT = 0.15, 3
+
+
+def foreign_stop_words(written: Sequences, roles: NDArray[np.int32]) -> NDArray[np.int64]:
+    """Their positions in `written.ids`, for each document that another list fits and ours not."""
+    sizes = np.diff(written.offsets)
+    token_roles = roles.take(written.ids)
+    needed = _LEAST_SHARE * _by_document(token_roles & MARK == 0, written.offsets)
+    removed = _by_document(token_roles & (REMOVED | MARK) == REMOVED, written.offsets)
+    positions = np.flatnonzero(np.repeat(removed < needed, sizes))
+    if not len(positions):
+        return positions
+    owners = np.searchsorted(written.offsets, positions, "right") - 1
+    distinct, words = np.unique(written.ids[positions], return_inverse=True)
+    spellings = list(map(normalise, written.terms.take(distinct)))
+    bits = np.array([_list_bits().get(word, 0) for word in spellings], np.uint64)[words]
+    # Single letters are on many lists, and in formulas and initials too.
+    telling = np.array([len(word) > 1 or not word.isascii() for word in spellings])[words]
+    positions, owners, words, bits, telling = (
+        values[bits != 0] for values in (positions, owners, words, bits, telling)
+    )
+    firsts = np.zeros(len(words), np.bool_)
+    firsts[np.unique(owners * len(distinct) + words, return_index=True)[1]] = True
+
+    most, best = np.zeros(len(sizes)), np.zeros(len(sizes), np.uint64)
+    for number in range(len(STOP_LANGUAGES)):
+        bit = np.uint64(1 << number)
+        listed = np.flatnonzero(bits & bit)
+        covered = np.bincount(owners[listed], minlength=len(sizes))
+        different = np.bincount(owners[listed], (firsts & telling)[listed], len(sizes))
+        better = (covered > most) & (covered >= needed) & (different >= _LEAST_DIFFERENT)
+        most[better], best[better] = covered[better], bit
+    return positions[bits & best[owners] != 0]
+
+
+def _by_document(mask: NDArray[np.bool_], offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+    return np.diff(np.searchsorted(np.flatnonzero(mask), offsets))
+
+
+@cache
+def _list_bits() -> dict[str, int]:
+    """For each stop word, a bit for each language that lists it."""
+    bits: dict[str, int] = {}
+    for number, code in enumerate(STOP_LANGUAGES):
+        for word in normalise("\n".join(stop_list(code))).split("\n"):
+            bits[word] = bits.get(word, 0) | 1 << number
+    return bits
