@@ -3,6 +3,7 @@
 import logging
 import pkgutil
 import re
+import signal
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
@@ -31,6 +32,7 @@ def connected(cluster: Any, workers: int) -> Iterator[Client]:
         elif cluster == "local":
             local = stack.enter_context(_local_cluster(workers))
             client = stack.enter_context(Client(local, set_as_default=False))
+            client.run(_ignore_interrupts)
         else:
             client = _join(cluster)
             stack.callback(client.close)
@@ -65,6 +67,11 @@ def _local_cluster(workers: int) -> LocalCluster:
         worker_dashboard_address="127.0.0.1:0",
         silence_logs=logging.CRITICAL,
     )
+
+
+def _ignore_interrupts() -> None:
+    """Ctrl-C reaches the workers too. The client stops them, so they need print no traceback."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _join(address: object) -> Client:
