@@ -56,6 +56,28 @@ def test_a_saved_classifier_predicts_the_same():
     ]
 
 
+def test_the_documents_to_label_may_have_another_text_column():
+    Path("other.csv").write_text("a,b\nnight train,green tea\n")
+    found = rows(REVIEWS, "--text", "text", "--predict", "other.csv", "--predict-text", "a")
+    assert [row["label"] for row in found] == ["train"]
+
+
+def test_ratings_are_in_order_of_size():
+    Path("rated.csv").write_text("text,label\n" + "superb,10\npoor,2\n" * 2)
+    assert [(row["label"], row["recall"]) for row in rows("rated.csv")] == [
+        ("2", "1.0"),
+        ("10", "1.0"),
+    ]
+
+
+def test_long_labels_are_not_learned_from_themselves():
+    Path("shop.csv").write_text(
+        "name,kind\n" + "pan,home and garden tools\nmap,books for a trip\n" * 2
+    )
+    assert "Name another as the text" in classify("shop.csv", "--label", "kind").stderr
+    assert classify("shop.csv", "--label", "kind", "--text", "name").exit_code == 0
+
+
 def test_an_untidy_table_trains_like_a_clean_one():
     Path("clean.csv").write_text("text,label\ngreen tea,drink\ntea,drink\ntrain,travel\n")
     Path("untidy.csv").write_text(

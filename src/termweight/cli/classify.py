@@ -31,6 +31,9 @@ _COUNT = click.IntRange(1)
 @click.argument("train", metavar="TRAIN...", nargs=-1)
 @click.option("--label", metavar="COLUMN", help="The labels. Default: label, or the sub-folders.")
 @click.option("--predict", metavar="INPUT", multiple=True, help="Label these documents.")
+@click.option(
+    "--predict-text", metavar="COLUMN", multiple=True, help="Their text, if not that of --text."
+)
 @click.option("--why", is_flag=True, help="Add the terms behind each prediction.")
 @click.option("--terms", type=_COUNT, metavar="N", help="List the top terms of each class.")
 @click.option("--folds", type=click.IntRange(2), default=5, metavar="N", help="Default: 5.")
@@ -48,6 +51,7 @@ def command(
     train: tuple[str, ...],
     label: str | None,
     predict: tuple[str, ...],
+    predict_text: tuple[str, ...],
     why: bool,
     terms: int | None,
     folds: int,
@@ -84,7 +88,8 @@ def command(
         corpus, labels = _examples(reader, train, label)
         classifier = Classifier(analyzer, scheme or "cosine", balanced=balanced, **pruning)
         classifier.set_params(threads=threads)
-    unlabelled = reader.corpus(predict, analyzer, threads) if predict else None
+    own_text = {"text": list(predict_text)} if predict_text else {}
+    unlabelled = reader.corpus(predict, analyzer, threads, **own_text) if predict else None
 
     evaluation = classifier.cross_validate(corpus, labels, folds) if is_report or plot else None
     if model is None and (save or not is_report):
@@ -119,6 +124,7 @@ def _check_questions(predict: bool, why: bool, terms: int | None) -> None:
 def _examples(reader: Reader, train: tuple[str, ...], column: str | None) -> tuple[Corpus, str]:
     """The documents to learn from, and the column that has their labels."""
     from termweight import Analyzer
+    from termweight.keywords.groups import text_as_label
 
     if not train:
         raise click.UsageError("Name the labelled documents to learn from, or give --model FILE.")
@@ -131,9 +137,7 @@ def _examples(reader: Reader, train: tuple[str, ...], column: str | None) -> tup
             f"sub-folder for each class.{listed}"
         )
     if column.casefold() in (name.casefold() for name in reader.options.get("text", ())):
-        raise TermweightError(
-            f"The column {column!r} cannot be both text and label: that gives the answer away."
-        )
+        raise text_as_label(column)
     return corpus, column
 
 

@@ -36,7 +36,7 @@ class Groups(NamedTuple):
     def by(cls, collection: Collection, by: Any) -> "Groups":
         """From a column's name or a value for each document, with "9" before "10"."""
         is_column = isinstance(by, str)
-        groups = cls.of(column_labels(collection, by) if is_column else by, len(collection), "by")
+        groups = cls.of(_column_labels(collection, by) if is_column else by, len(collection), "by")
         if len(collection) and not groups.labels:
             source = f"The column {by!r}" if is_column else "by"
             raise TermweightError(f"{source} is empty, so it makes no groups. Choose another.")
@@ -47,11 +47,14 @@ class Groups(NamedTuple):
         return cls(places[groups.codes], [groups.labels[place] for place in order])
 
 
-def column_labels(collection: Collection, name: str) -> list[Any]:
+def _column_labels(collection: Collection, name: str) -> list[Any]:
     """Columns are typed by hand, so strings that differ only in case or spacing are one label."""
     values = collection.column(name).to_pylist()
     if not all(isinstance(value, str | None) for value in values):
         return values
+    texts = collection.texts
+    if any(values) and all(texts[row] == (value or "") for row, value in enumerate(values)):
+        raise text_as_label(name)
     spaced = [" ".join((value or "").split()) for value in values]
     commonest: dict[str, str] = {}
     tidy: dict[str, str] = {}
@@ -93,6 +96,13 @@ def _sorted_labels(values: list[Any]) -> list[Any]:
         return sorted(labels)
     except TypeError:
         raise mixed_labels(labels) from None
+
+
+def text_as_label(column: str) -> TermweightError:
+    return TermweightError(
+        f"The column {column!r} cannot be both text and label: that gives the answer away. "
+        "Name another as the text, with --text (text= in Python)."
+    )
 
 
 def mixed_labels(labels: list[Any]) -> TermweightError:

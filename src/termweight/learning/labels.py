@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from termweight.collection import Collection
 from termweight.engine.texts import Texts, as_texts
-from termweight.keywords.groups import Groups, column_labels, mixed_labels
+from termweight.keywords.groups import Groups, mixed_labels
 
 
 class Examples(NamedTuple):
@@ -34,11 +34,11 @@ def examples_of(documents: Any, labels: Any) -> Examples:
     """The documents that have a label. For a Corpus, `labels` may be the name of a column."""
     texts = texts_of(documents)
     if isinstance(documents, Collection) and isinstance(labels, str):
-        labels = column_labels(documents, labels)
-    codes, classes = Groups.of(labels, len(texts), "labels")
-    if not all(
-        isinstance(label, str | int | float) for label in classes
-    ):  # Or no file could hold them.
+        codes, classes = Groups.by(documents, labels)
+    else:
+        codes, classes = Groups.of(labels, len(texts), "labels")
+    # A saved classifier could hold no other kind.
+    if not all(isinstance(label, str | int | float) for label in classes):
         raise mixed_labels(classes)
     examples = Examples(texts, codes, class_array(classes))
     labelled = np.flatnonzero(codes >= 0)
