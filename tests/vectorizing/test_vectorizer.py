@@ -179,6 +179,12 @@ def test_it_works_after_a_fork(small_batches):
     assert np.array_equal(found.toarray(), expected)
 
 
+def test_a_corpus_stands_for_its_texts_but_a_path_for_no_model():
+    assert np.array_equal(dense(Corpus(TEXTS)), dense(TEXTS))
+    with pytest.raises(TermweightError, match=r"Vectorizer\.load"):
+        Corpus(TEXTS).weights(model="saved.model")
+
+
 def test_editing_a_matrix_leaves_the_corpus_alone():
     corpus = Corpus(["a b", "a c"])
     expected = corpus.weights().matrix.toarray()

@@ -203,6 +203,8 @@ def as_texts(texts: Any) -> Texts:
     if type(texts) is not list:
         if isinstance(texts, Texts):
             return texts
+        if isinstance(getattr(texts, "texts", None), Texts):  # A corpus.
+            return texts.texts
         texts = _one_column(texts)
         if (arrow := _as_arrow(texts)) is not None:
             return arrow

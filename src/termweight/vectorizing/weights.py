@@ -19,6 +19,7 @@ from termweight.output.formats import MATRIX_FORMATS, named_format
 from termweight.output.table import Table
 from termweight.scaling.lanes import Analysis
 from termweight.scaling.sources import InMemory
+from termweight.vectorizing.model import Model
 from termweight.vectorizing.ordering import term_order
 from termweight.vectorizing.vectorizer import Vectorizer
 from termweight.weighting.scheme import Scheme
@@ -150,9 +151,20 @@ def weigh(
     return Weights(counts, weigher, collection.ids)
 
 
+def fitted_model(model: object) -> Model:
+    """What a `model=` argument has learned."""
+    if not isinstance(model, Vectorizer):
+        raise TermweightError(
+            f"model must be a fitted Vectorizer, not {model!r}. "
+            "For a saved one, write model=Vectorizer.load(path)."
+        )
+    return model.fitted
+
+
 def check_model_is_alone(
     model: Vectorizer, analyzer: Analyzer, pruning: tuple[Any, Any, Any]
 ) -> None:
+    fitted_model(model)
     if pruning != (1, 1.0, None) or analyzer not in (Analyzer(), model.analyzer):
         raise TermweightError(
             "A model brings its own analyzer and terms. Leave out the other analysis and "
