@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from termweight.analysis.normalisation import normalise
 from termweight.analysis.stop_words import STOP_LANGUAGES, stop_list
 from termweight.engine.counting import Sequences
+from termweight.engine.strings import Strings
 from termweight.kernels.runs import MARK, REMOVED
 
 # A list fits a document if it has this share of its words, and this many different ones.
@@ -26,27 +27,36 @@ def foreign_stop_words(written: Sequences, roles: NDArray[np.int32]) -> NDArray[
     positions = np.flatnonzero(np.repeat(removed < needed, sizes))
     if not len(positions):
         return positions
-    owners = np.searchsorted(written.offsets, positions, "right") - 1
-    distinct, words = np.unique(written.ids[positions], return_inverse=True)
-    spellings = list(map(normalise, written.terms.take(distinct)))
-    bits = np.array([_list_bits().get(word, 0) for word in spellings], np.uint64)[words]
-    # Single letters are on many lists, and in formulas and initials too.
-    telling = np.array([len(word) > 1 or not word.isascii() for word in spellings])[words]
-    positions, owners, words, bits, telling = (
-        values[bits != 0] for values in (positions, owners, words, bits, telling)
-    )
-    firsts = np.zeros(len(words), np.bool_)
-    firsts[np.unique(owners * len(distinct) + words, return_index=True)[1]] = True
+    lists, telling = _listings(written.terms, np.flatnonzero(np.bincount(written.ids[positions])))
+    positions = positions[lists[written.ids[positions]] != 0]
+    words, owners = written.ids[positions], np.searchsorted(written.offsets, positions, "right") - 1
+    bits, is_new = lists[words], np.zeros(len(words), np.bool_)
+    is_new[np.unique(owners * len(lists) + words, return_index=True)[1]] = True
+    is_new &= telling[words]
 
     most, best = np.zeros(len(sizes)), np.zeros(len(sizes), np.uint64)
     for number in range(len(STOP_LANGUAGES)):
         bit = np.uint64(1 << number)
         listed = np.flatnonzero(bits & bit)
         covered = np.bincount(owners[listed], minlength=len(sizes))
-        different = np.bincount(owners[listed], (firsts & telling)[listed], len(sizes))
+        different = np.bincount(owners[listed], is_new[listed], len(sizes))
         better = (covered > most) & (covered >= needed) & (different >= _LEAST_DIFFERENT)
         most[better], best[better] = covered[better], bit
     return positions[bits & best[owners] != 0]
+
+
+def _listings(
+    words: Strings, used: NDArray[np.int64]
+) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
+    """For the `used` words, the bits of the lists that have each, and whether it tells anything.
+
+    A single letter does not: it may be a variable or an initial.
+    """
+    lists, telling = np.zeros(len(words), np.uint64), np.zeros(len(words), np.bool_)
+    spellings, bits = list(map(normalise, words.take(used))), _list_bits()
+    lists[used] = [bits.get(word, 0) for word in spellings]
+    telling[used] = [len(word) > 1 or not word.isascii() for word in spellings]
+    return lists, telling
 
 
 def _by_document(mask: NDArray[np.bool_], offsets: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -4,20 +4,16 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+
+import numpy as np
 
 from termweight.analysis.analyzer import Analyzer
 from termweight.analysis.normalisation import normalise
 from termweight.engine.counting import sequences
 from termweight.engine.strings import Strings
 
-
-class Place(NamedTuple):
-    """`text[start:end]` is the word that gave the term in `column`."""
-
-    start: int
-    end: int
-    column: int
+# The start and end of a word in its text, and the column of the term that it gave.
+Place = tuple[int, int, int]
 
 
 def term_places(texts: list[str], analyzer: Analyzer, terms: Strings) -> Iterator[list[Place]]:
@@ -33,7 +29,7 @@ def term_places(texts: list[str], analyzer: Analyzer, terms: Strings) -> Iterato
         numbers = read.ids[first:last].tolist()
         spans = _spans(text, [skeletons[number] for number in numbers])
         yield [
-            Place(*span, columns[number])
+            (span[0], span[1], columns[number])
             for number, span in zip(numbers, spans, strict=True)
             if span and columns[number] >= 0
         ]
@@ -43,7 +39,7 @@ def _spans(text: str, skeletons: list[str]) -> Iterator[tuple[int, int] | None]:
     """Only separators lie between one word and the next, so the first match is the right one."""
     pieces = list(map(_skeleton, text))
     whole = "".join(pieces)
-    owners = [position for position, piece in enumerate(pieces) for _ in piece] + [len(text)]
+    owners = [*np.repeat(np.arange(len(text)), list(map(len, pieces))).tolist(), len(text)]
     cursor = previous_end = 0
     for skeleton in skeletons:
         found = whole.find(skeleton, cursor)
