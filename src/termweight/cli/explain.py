@@ -30,9 +30,9 @@ _FORMATS = ["text", "markdown", "html", "table", "csv", "jsonl"]
 
 @click.command(
     epilog=example(
-        "explain pets.txt --stop-words",
-        "explain pets.txt --term fox --compare sklearn",
-        "explain pets.txt --scheme cbse -o solution.html",
+        "explain examples/pets.txt --stop-words",
+        "explain examples/pets.txt --term cat --compare sklearn",
+        "explain examples/pets.txt --scheme cbse -o solution.html",
     )
 )
 @inputs_argument

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @click.command(
     epilog=example(
         "similar examples/notes --doc trip.md --why",
-        'similar notes.idx --like "What to take on a night train"',
+        'similar examples/notes --like "What to take on a night train"',
         "similar examples/reviews.csv --top 3 -o neighbours.csv",
     )
 )
@@ -42,7 +42,11 @@ if TYPE_CHECKING:
     help="Neighbours of each. Default: 10.",
 )
 @click.option(
-    "--min-score", type=click.FloatRange(0, 1), default=0, metavar="X", help="The lowest to keep."
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    default=0,
+    metavar="X",
+    help="The lowest score to keep. Default: 0.",
 )
 @click.option("--why", is_flag=True, help="Show the terms that each pair shares.")
 @input_options
