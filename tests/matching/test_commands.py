@@ -75,3 +75,12 @@ def test_mistakes_are_named(arguments, message):
     result = run(*arguments)
     assert result.exit_code != 0
     assert message in result.stderr
+
+
+def test_every_block_column_counts(tmp_path):
+    left, right = tmp_path / "left.csv", tmp_path / "right.csv"
+    left.write_text("text,city,year\nacme,York,1\n")
+    right.write_text("text,city,year\nacme,York,2\nacme,Hull,1\nacme,york,1\n")
+    blocks = "--block", "city", "--block", "year"
+    assert [row["right_id"] for row in rows("match", left, right, *blocks)] == ["3"]
+    assert [row["group"] for row in rows("dedupe", right, *blocks)] == ["1", "2", "3"]

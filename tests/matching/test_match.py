@@ -71,12 +71,45 @@ def test_scores_equal_scikit_learn():
         ("Phone KX-TS108W/B", "phone kxts108wb"),
         ("Phone KX‑TS108W", "phone kx–ts108w"),
         ("well-known\u00a0A4", "well known a4"),
+        ("ＫＸ－ＴＳ１０８Ｗ", "KXTS108W"),
+        ("555-1234", "5551234"),
+        ("I.B.M.", "IBM"),
+        ("J. R. R. Tolkien", "Tolkien, J.R.R."),
+        ("J.Smith", "J Smith"),
+        ("О.О.О. Ромашка", "ООО Ромашка"),
+        ("O’Brien's", "OBriens"),
+        ("1/2 inch", "1 2 inch"),
         ("北京大学", "北京大学"),
         ("a\ud800b", "a b"),
     ],
 )
 def test_texts_that_score_exactly_one(left, right):
     assert tw.match([left], [right], min_score=1)["score"] == [1.0]
+
+
+@pytest.mark.parametrize(("left", "right"), [("1/2", "12"), ("1-12", "11-2"), ("2.5", "25")])
+def test_different_numbers_are_not_closed_up_into_one(left, right):
+    assert score(left, right) < 0.5
+
+
+def test_one_long_row_does_not_turn_names_into_documents():
+    right = ["lorem ipsum " * 10_000, *COMPANIES]
+    assert tw.match(["Bleu Herron Boks"], right, min_score=0.1)["right_id"] == [2]
+
+
+def test_changing_a_list_afterwards_changes_no_result():
+    left, right = ["Blue Heron Books"], list(COMPANIES)
+    matcher = tw.Matcher(right)
+    right.reverse()
+    table = matcher.match(left)
+    left[0] = "soup"
+    assert table[0] == (0, 1, 1.0, "Blue Heron Books", "Blue Heron Books")
+
+
+def test_blocks_of_mixed_kinds_and_of_several_columns():
+    assert pairs(tw.match(["tea"] * 3, block=[1, pd.NA, "1"])) == [(0, 2), (1, None)]
+    both = zip(["York", "York", "YORK "], [2020, 2021, 2020.0], strict=True)
+    assert pairs(tw.match(["tea"] * 3, block=both)) == [(0, 2), (1, None)]
 
 
 def test_no_script_is_thrown_away():
@@ -185,6 +218,8 @@ def test_lists_with_nothing_to_compare(empty):
         ({"block": "city"}, "no column 'city'"),
         ({"block": [1]}, "Only one of the two"),
         ({"block": [1], "right_block": [1]}, "1 values for 4"),
+        ({"right_block": pd.DataFrame({"a": range(4), "b": range(4)})}, "zip"),
+        ({"right_block": dict.fromkeys(range(4))}, "of type dict"),
         ({"block": 1, "right_block": 1}, "list of values"),
     ],
 )

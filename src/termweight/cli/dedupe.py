@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from termweight.cli.blocking import block_option, block_values
 from termweight.cli.console import summarise
 from termweight.cli.destination import Output
 from termweight.cli.options import (
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @click.command(
-    epilog=example("dedupe examples/customers.csv --text name", "dedupe articles/ --unique")
+    epilog=example("dedupe examples/customers.csv --text name", "dedupe examples/notes --unique")
 )
 @inputs_argument
 @click.option(
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
     metavar="X",
     help="The lowest mean score at which two groups merge. Default: 0.65.",
 )
-@click.option("--block", metavar="COLUMN", help="Group only rows that agree on this column.")
+@block_option
 @click.option("--unique", is_flag=True, help="List only the representative of each group.")
 @click.option("--why", is_flag=True, help="Show each row's representative, and what they share.")
 @input_options
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
 @threads_option
 def command(
     inputs: tuple[str, ...],
+    block: tuple[str, ...],
     reader: Reader,
     analyzer: Analyzer,
     scheme: Scheme | None,
@@ -57,6 +59,6 @@ def command(
     from termweight.matching.dedupe import dedupe
 
     corpus = reader.corpus(inputs, analyzer, threads)
-    table = dedupe(corpus, scheme=scheme, **options)
+    table = dedupe(corpus, block=block_values(corpus, block), scheme=scheme, **options)
     output.write(table)
     summarise(Basis.to_match(corpus, scheme).describe(), f"groups: {len(set(table['group'])):,}")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from termweight.cli.blocking import block_option, block_values
 from termweight.cli.console import summarise
 from termweight.cli.destination import Output
 from termweight.cli.options import (
@@ -43,13 +44,15 @@ if TYPE_CHECKING:
     metavar="X",
     help="The lowest score to keep. Default: 0.3, or within one list 0.5.",
 )
-@click.option("--block", metavar="COLUMN", help="Compare only rows that agree on this column.")
+@block_option
 @click.option("--why", is_flag=True, help="Show the terms that each pair shares.")
 @click.option(
     "--right-text", metavar="COLUMN", multiple=True, help="RIGHT's --text, if it is another."
 )
 @click.option("--right-id", metavar="COLUMN", help="RIGHT's --id, if it is another.")
-@click.option("--right-block", metavar="COLUMN", help="RIGHT's --block, if it is another.")
+@click.option(
+    "--right-block", metavar="COLUMN", multiple=True, help="RIGHT's --block, if it is another."
+)
 @input_options
 @analysis_options
 @formula_options("cosine")
@@ -60,6 +63,8 @@ def command(
     right: str | None,
     right_text: tuple[str, ...],
     right_id: str | None,
+    block: tuple[str, ...],
+    right_block: tuple[str, ...],
     reader: Reader,
     analyzer: Analyzer,
     scheme: Scheme | None,
@@ -75,11 +80,20 @@ def command(
     from termweight.matching.matcher import match
 
     changes = {name: value for name, value in [("text", right_text), ("id", right_id)] if value}
-    if right is None and (changes or options["right_block"]):
+    if right is None and (changes or right_block):
         raise click.UsageError("The --right options need a second list, RIGHT.")
+    if right_block and len(right_block) != len(block):
+        raise click.UsageError("Give one --right-block for each --block.")
     lefts = reader.corpus(left, analyzer, threads)
     rights = None if right is None else reader.corpus(right, analyzer, threads, **changes)
-    table = match(lefts, rights, scheme=scheme, **options)
+    table = match(
+        lefts,
+        rights,
+        block=block_values(lefts, block),
+        right_block=block_values(rights, right_block or block),
+        scheme=scheme,
+        **options,
+    )
     output.write(table)
     unmatched = table.to_arrow()["score"].null_count
     summarise(

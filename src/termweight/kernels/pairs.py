@@ -11,6 +11,13 @@ from termweight.kernels.topk import offer, sort_best_first
 from termweight.kernels.vectors import span
 
 
+def offsets_of(sizes: OutInt64s) -> OutInt64s:
+    """The indptr of rows with these sizes."""
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.add.accumulate(sizes, out=offsets[1:])
+    return offsets
+
+
 class Neighbours(NamedTuple):
     indptr: OutInt64s
     rows: OutInt32s
@@ -18,12 +25,16 @@ class Neighbours(NamedTuple):
 
     @classmethod
     def with_room(cls, sizes: OutInt64s) -> "Neighbours":
-        indptr = np.concatenate([[0], np.cumsum(sizes)])
+        indptr = offsets_of(sizes)
         return cls(indptr, np.empty(indptr[-1], np.int32), np.empty(indptr[-1]))
+
+    def sizes(self) -> OutInt64s:
+        """How many neighbours each row has."""
+        return self.indptr[1:] - self.indptr[:-1]
 
     def owners(self) -> OutInt32s:
         """For each entry, the row whose neighbour it is."""
-        return np.repeat(np.arange(len(self.indptr) - 1, dtype=np.int32), np.diff(self.indptr))
+        return np.arange(len(self.indptr) - 1, dtype=np.int32).repeat(self.sizes())
 
 
 NeighboursArgument = Annotated[

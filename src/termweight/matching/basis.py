@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from termweight.analysis.analyzer import Analyzer
 from termweight.analysis.steps import unspaced_grams
 from termweight.collection import Collection
-from termweight.engine.counting import count
 from termweight.engine.counts import Counts
-from termweight.engine.recipe import Recipe
+from termweight.engine.open_counter import OpenCounter
+from termweight.engine.spans import decode
 from termweight.engine.strings import PADDING, Strings
 from termweight.engine.texts import Texts, as_texts
-from termweight.kernels.codes import close_up_codes
+from termweight.kernels.codes import close_up
 from termweight.parallel import parallel_map
 from termweight.weighting.scheme import Scheme
 
@@ -34,7 +34,7 @@ class Basis:
     Attributes:
         analyzer: A settled one.
         scheme: It has the L2 norm, since a score is always a cosine.
-        for_names: Whether codes are closed up, and scripts without spaces get shorter grams.
+        for_names: Whether codes and initials are closed up, and unspaced scripts cut smaller.
         digits_emphasised: Whether a term with a digit weighs more than the scheme says.
     """
 
@@ -60,15 +60,16 @@ class Basis:
         return replace(basis, for_names=not given.tokenizer, digits_emphasised=scheme is None)
 
     def count(self, texts: Texts, threads: int | None) -> Counts:
-        if not self.for_names or texts.tokenized:
-            return count(texts, self.analyzer.recipe, threads)
-        return count(_with_codes_closed_up(texts, threads), _name_recipe(self.analyzer), threads)
+        names = self.for_names and not texts.tokenized
+        texts = _closed_up(texts, threads) if names else texts
+        return _counter(self.analyzer, names).count(texts, threads)
 
     def idf(self, terms: Strings, df: NDArray[np.int64], documents: int) -> NDArray[np.float64]:
         idf = self.scheme.inverse_frequency(df, documents)
         if self.digits_emphasised:
-            digits = np.flatnonzero((terms.data >= ord("0")) & (terms.data <= ord("9")))
-            idf[np.diff(digits.searchsorted(terms.offsets)) > 0] *= _DIGIT_EMPHASIS
+            digits = ((terms.data >= ord("0")) & (terms.data <= ord("9"))).nonzero()[0]
+            before = digits.searchsorted(terms.offsets)
+            idf[before[1:] > before[:-1]] *= _DIGIT_EMPHASIS
         return idf
 
     def describe(self) -> str:
@@ -76,23 +77,25 @@ class Basis:
 
 
 def _are_documents(texts: Texts) -> bool:
-    """Whether most of the text is in long texts."""
+    """Whether over a quarter of the texts are long, blanks aside. A stray row decides nothing."""
     sample = texts.take(np.arange(0, len(texts), len(texts) // _SAMPLED_TEXTS + 1))
-    sizes = [len(text.encode(errors="replace")) for text in sample.tolist()]
-    return 2 * sum(size for size in sizes if size > _LONGEST_NAME) > sum(sizes)
+    sizes = [len(text.encode(errors="replace")) for text in sample.tolist() if text.strip()]
+    return 4 * sum(size > _LONGEST_NAME for size in sizes) > len(sizes)
 
 
-def _with_codes_closed_up(texts: Texts, threads: int | None) -> Texts:
-    parts = parallel_map(lambda batch: close_up_codes(*batch.spans()), texts.batches(), threads)
+def _closed_up(texts: Texts, threads: int | None) -> Texts:
+    if len(texts) == 1 and texts.is_one_batch():  # A string is lighter to set up than Arrow texts.
+        return as_texts([decode(close_up(*texts.spans())[0])])
+    parts = parallel_map(lambda batch: close_up(*batch.spans()), texts.batches(), threads)
     data = np.concatenate([*(data for data, _ in parts), np.zeros(PADDING, np.uint8)])
     offsets = np.cumsum(np.concatenate([[0], *(lengths for _, lengths in parts)]))
     return as_texts(Strings(data, offsets))
 
 
 @lru_cache(maxsize=16)
-def _name_recipe(analyzer: Analyzer) -> Recipe:
-    """Three Chinese characters can be a whole name, so such runs are cut smaller first."""
+def _counter(analyzer: Analyzer, for_names: bool) -> OpenCounter:
     recipe = analyzer.recipe
-    if analyzer.unspaced != "grams":
-        return recipe
-    return replace(recipe, steps=(*recipe.steps[:-1], unspaced_grams(), recipe.steps[-1]))
+    if for_names and analyzer.unspaced == "grams":
+        # Three Chinese characters can be a whole name, so such runs are cut smaller first.
+        recipe = replace(recipe, steps=(*recipe.steps[:-1], unspaced_grams(), recipe.steps[-1]))
+    return OpenCounter(recipe)

@@ -5,39 +5,54 @@ needs to know nothing of blocks. Weights and scores stay as they are.
 """
 
 import unicodedata
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Mapping, Set
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termweight.collection import Collection
+from termweight.engine.texts import is_missing
 from termweight.errors import TermweightError
 from termweight.kernels.vectors import Vectors, renumber
 
-# The name of a column, or a value for each row.
+# The name of a column, or a value for each row. A tuple holds several values that must all agree.
 Block = str | Iterable[Any]
+_ONE_EACH = "Give a value for each text; for several columns, write block=zip(cities, years)."
 
 
 def block_keys(collection: Collection, block: Block) -> list[str]:
     """Each row's value, without regard to letter case or spacing. Blanks agree with each other."""
-    if not isinstance(block, Iterable):
-        raise TermweightError(f"block must be a column's name or a list of values, not {block!r}.")
-    if not isinstance(block, str):
-        values = block if isinstance(block, Sized) else list(block)
-        collection, block = Collection(collection.texts, columns={"block": values}), "block"
-    written = [_written(value) for value in collection.column(block).to_pylist()]
-    keys = {
-        value: " ".join(unicodedata.normalize("NFKC", value).casefold().split())
-        for value in set(written)
-    }
-    return [keys[value] for value in written]
+    values = _values(collection.column(block) if isinstance(block, str) else block)
+    if len(values) != len(collection):
+        raise TermweightError(
+            f"block has {len(values):,} values for {len(collection):,} texts. {_ONE_EACH}"
+        )
+    return list(map(_key, values))
 
 
-def _written(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))  # One blank turns a data frame's whole numbers into floats.
-    return "" if value is None else str(value)
+def _values(block: Any) -> list[Any]:
+    is_table = hasattr(block, "columns")
+    if is_table or isinstance(block, Mapping | Set) or not isinstance(block, Iterable):
+        raise TermweightError(
+            f"block must be a column's name or a list of values, not of type "
+            f"{type(block).__name__}. {_ONE_EACH}"
+        )
+    return block.to_pylist() if hasattr(block, "to_pylist") else list(block)
+
+
+def _key(value: object) -> str:
+    if isinstance(value, tuple | list | np.ndarray):
+        return "\n".join(map(_key, value))
+    if isinstance(value, float | np.floating) and value.is_integer():
+        value = int(value)  # One blank turns a data frame's whole numbers into floats.
+    return "" if is_missing(value) else _folded(str(value))
+
+
+@lru_cache(maxsize=1 << 14)
+def _folded(written: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", written).casefold().split())
 
 
 class Blocks:

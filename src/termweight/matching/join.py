@@ -13,7 +13,7 @@ from termweight.errors import TermweightError
 from termweight.kernels.join import best_rows
 from termweight.kernels.join_lists import DENSE_SHARE, POSTING, Lists, fill_postings, finish_lists
 from termweight.kernels.join_scoring import Scratch, new_scratch
-from termweight.kernels.pairs import Neighbours, list_members, restore_copies
+from termweight.kernels.pairs import Neighbours, list_members, offsets_of, restore_copies
 from termweight.kernels.vectors import (
     Vectors,
     copy_ranked,
@@ -91,7 +91,7 @@ class Join:
         return _inverted(self._vectors, self._frequencies, self._threads)
 
     def _ranked(self, vectors: Vectors, rows: NDArray[np.int32]) -> Vectors:
-        indptr = np.concatenate([[0], np.cumsum(vectors.indptr[rows + 1] - vectors.indptr[rows])])
+        indptr = offsets_of(vectors.indptr[1:][rows] - vectors.indptr[rows])
         ranked = Vectors(indptr, np.empty(indptr[-1], np.int32), np.empty(indptr[-1]))
 
         def copy(first: int, last: int) -> None:
@@ -143,9 +143,12 @@ class Join:
     def _with_copies(
         self, found: Neighbours, numbers: NDArray[np.int32], top: int | None, skip_self: bool
     ) -> Neighbours:
+        no_copies = len(self._copies) == self._vectors.rows and len(numbers) < len(found.indptr)
+        if no_copies and not skip_self:
+            return found
         copies = self._copy_indptr[found.rows + 1] - self._copy_indptr[found.rows]
-        available = np.diff(np.concatenate([[0], np.cumsum(copies)])[found.indptr])
-        room = np.minimum(available, min(top or limits.PAIRS, limits.PAIRS))[numbers]
+        ends = offsets_of(copies)[found.indptr]
+        room = np.minimum(ends[1:] - ends[:-1], min(top or limits.PAIRS, limits.PAIRS))[numbers]
         _check_pairs(int(room.sum()))
         result = Neighbours.with_room(room)
         restore_copies(found, numbers, self._copy_indptr, self._copies, skip_self, result)
@@ -154,7 +157,7 @@ class Join:
 
 
 def _inverted(vectors: Vectors, frequencies: NDArray[np.int64], threads: int | None) -> Lists:
-    starts = np.concatenate([[0], np.cumsum(frequencies)])
+    starts = offsets_of(frequencies)
     dense = np.count_nonzero(frequencies * DENSE_SHARE > vectors.rows)
     columns = np.zeros((dense, vectors.rows), np.uint8)
     lists = Lists(starts, np.empty(starts[-1], POSTING), columns, np.empty(dense))
@@ -167,6 +170,9 @@ def _in_parts(
     work: Callable[[int, int], None], indptr: NDArray[np.int64], threads: int | None
 ) -> None:
     """Calls `work(first, last)` on ranges of rows that have about equally many entries."""
+    if indptr[-1] <= _ENTRIES_PER_PART:
+        work(0, len(indptr) - 1)
+        return
     cuts = indptr.searchsorted(np.arange(_ENTRIES_PER_PART, indptr[-1], _ENTRIES_PER_PART))
     ranges = list(pairwise([0, *cuts.tolist(), len(indptr) - 1]))
     parallel_map(lambda rows: work(*rows), ranges, threads)

@@ -46,7 +46,7 @@ def _link(
         groups = renamed[groups]
 
         # A mean is no higher than its largest part, so a group with no neighbour never gains one.
-        open_rows = np.flatnonzero(np.diff(found.indptr)).astype(np.int32)
+        open_rows = np.flatnonzero(found.sizes()).astype(np.int32)
         kept, places = np.unique(leaders[open_rows], return_inverse=True)
         indptr, members = list_members(places.astype(np.int32), len(kept))
         means = Vectors(*mean_vectors(means, sizes, indptr, open_rows[members], width))

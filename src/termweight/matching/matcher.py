@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from termweight.analysis.analyzer import Analyzer
 from termweight.collection import Collection
 from termweight.errors import TermweightError, whole_number
@@ -83,7 +81,7 @@ class Matcher:
         if self._blocks is not None and block is not None:
             queries = self._blocks.separate(queries, block_keys(left, block))
         found = self._join.neighbours(queries, top, least)
-        unmatched = np.diff(found.indptr) == 0
+        unmatched = found.sizes() == 0
         return pair_table(left, self._right, found, unmatched, self._space if why else None)
 
 
@@ -143,7 +141,7 @@ def _match_itself(
     """What a Matcher would give, without turning the list into vectors twice."""
     space, vectors = fit(texts, scheme)
     found = Join(vectors, space.width, texts.threads).own_neighbours(top, least, skip_self=False)
-    return pair_table(texts, texts, found, np.diff(found.indptr) == 0, space if why else None)
+    return pair_table(texts, texts, found, found.sizes() == 0, space if why else None)
 
 
 def _match_within(
@@ -157,6 +155,6 @@ def _match_within(
     keys = None if block is None else block_keys(texts, block)
     space, vectors = fit(texts, scheme)
     found = Join.within(*in_blocks(vectors, space.width, keys), top, least, texts.threads)
-    unmatched = np.diff(found.indptr) == 0
+    unmatched = found.sizes() == 0
     pairs = Neighbours(*without_mirrors(found))
     return pair_table(texts, texts, pairs, unmatched, space if why else None)

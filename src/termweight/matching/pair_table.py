@@ -1,7 +1,6 @@
 """The result of match as a Table. Texts and shared terms are fetched only when they are read."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -24,19 +23,20 @@ def pair_table(
     explaining: Space | None,
 ) -> Table:
     """A row for each pair and for each `unmatched` left row, in the order of the left list."""
-    sizes = np.diff(found.indptr) + unmatched
-    left_rows = np.repeat(np.arange(len(left)), sizes)
-    is_pair = np.repeat(~unmatched, sizes)
+    sizes = found.sizes() + unmatched
+    left_rows = np.arange(len(left)).repeat(sizes)
+    in_arrow: dict[Collection, Texts] = {}
 
     def with_gaps(column: Callable[[], Any]) -> Callable[[], Any]:
-        return (lambda: _spread(column(), is_pair)) if unmatched.any() else column
-
-    in_arrow = cache(lambda collection: as_texts(collection.texts.to_arrow()))
+        if len(left_rows) == len(found.rows):
+            return column
+        return lambda: _WithGaps(column(), (~unmatched).repeat(sizes))
 
     def texts(collection: Collection, rows: NDArray[Any]) -> Texts:
         # Converting the whole list once is quicker than converting its texts again and again.
-        repeated = len(rows) > max(len(collection) // 2, _FEW_ROWS)
-        return (in_arrow(collection) if repeated else collection.texts).take(rows)
+        if len(rows) > max(len(collection) // 2, _FEW_ROWS) and collection not in in_arrow:
+            in_arrow[collection] = as_texts(collection.texts.to_arrow())
+        return in_arrow.get(collection, collection.texts).take(rows)
 
     columns = {
         "left_id": left.ids.take(left_rows),
@@ -61,11 +61,25 @@ def _shared(space: Space, left: Collection, right: Collection, found: Neighbours
     )
 
 
-def _spread(values: Any, present: NDArray[np.bool_]) -> Any:
-    """`values` in the places that are `present`, and nulls in the others."""
-    import pyarrow as pa
+class _WithGaps:
+    """A column with `values` in the places that are `present`, and nulls in the others."""
 
-    validity = np.packbits(present, bitorder="little")
-    buffers = [pa.py_buffer(validity), pa.py_buffer(np.cumsum(present, dtype=np.int64) - 1)]
-    places = pa.Array.from_buffers(pa.int64(), len(present), buffers)
-    return Table({"values": values}).to_arrow()["values"].take(places)
+    def __init__(self, values: Any, present: NDArray[np.bool_]) -> None:
+        self._values = Table({"values": values})
+        self._present = present
+
+    def __len__(self) -> int:
+        return len(self._present)
+
+    def tolist(self) -> list[Any]:
+        values = iter(self._values["values"])
+        return [next(values) if present else None for present in self._present.tolist()]
+
+    def to_arrow(self) -> Any:
+        import pyarrow as pa
+
+        validity = np.packbits(self._present, bitorder="little")
+        places = np.cumsum(self._present, dtype=np.int64) - 1
+        buffers = [pa.py_buffer(validity), pa.py_buffer(places)]
+        indices = pa.Array.from_buffers(pa.int64(), len(self), buffers)
+        return self._values.to_arrow()["values"].take(indices)

@@ -59,7 +59,7 @@ class Similarity:
             found = Join.within(queries, self._space.width, top, least, self._threads)
             owners = found.owners()
 
-        starts = np.repeat(found.indptr[:-1], np.diff(found.indptr))
+        starts = found.indptr[:-1].repeat(found.sizes())
         columns = {
             "id": self._ids.take(owners) if text is None else [None] * len(owners),
             "rank": np.arange(1, len(owners) + 1) - starts,

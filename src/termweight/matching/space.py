@@ -21,21 +21,18 @@ class Space:
         self.basis = basis
         self._statistics = counts.statistics
         self.width = len(counts.terms)
+        self._df = np.append(counts.statistics.df, 1)  # The last is for feature -1: an unseen term.
 
     @classmethod
     def fit(cls, basis: Basis, counts: Counts) -> tuple["Space", Vectors]:
         """The space of a list, and the list's own vectors."""
         space = cls(basis, counts)
-        features = np.arange(space.width, dtype=np.int32)
-        return space, space._weigh(counts, features, counts.statistics.df)
+        return space, space._weigh(counts, np.arange(space.width, dtype=np.int32))
 
     def vectors(self, texts: Texts, threads: int | None) -> Vectors:
         """A term that the fitted list lacks counts in the norm, with the idf of its rarest."""
         counts = self.basis.count(texts, threads)
-        features = self._statistics.terms.find(counts.terms)
-        df = np.ones(len(features), np.int64)
-        df[features >= 0] = self._statistics.df[features[features >= 0]]
-        return self._weigh(counts, features, df)
+        return self._weigh(counts, self._statistics.terms.find(counts.terms))
 
     def shared_terms(
         self,
@@ -59,9 +56,9 @@ class Space:
             lines.append(", ".join(parts))
         return lines
 
-    def _weigh(self, counts: Counts, features: NDArray[np.int32], df: NDArray[np.int64]) -> Vectors:
+    def _weigh(self, counts: Counts, features: NDArray[np.int32]) -> Vectors:
         fitted = self._statistics
-        idf = self.basis.idf(counts.terms, df, fitted.documents)
+        idf = self.basis.idf(counts.terms, self._df[features], fitted.documents)
         weigher = Weigher(self.basis.scheme, idf, fitted.mean_length, fitted.mean_distinct)
         weights = weigher.weigh(counts.indptr, counts.indices, counts.values)
         if len(features) == self.width and (features >= 0).all() and (idf > 0).all():
