@@ -106,8 +106,8 @@ def test_a_card_leads_to_its_documents(page):
     expect(page.locator("details[open] .name bdi").first).to_have_text(typical.inner_text())
 
 
-@pytest.mark.parametrize("width", [340, 700, 1280])
-def test_nothing_sticks_out_sideways(page, width):
-    page.set_viewport_size({"width": width, "height": 800})
+def test_nothing_sticks_out_sideways(page):
     open_the_odd_document(page)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    for width in (340, 700, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
