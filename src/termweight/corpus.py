@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from termweight.keywords.result import Keywords
     from termweight.learning.clusters import Clusters
     from termweight.output.table import Table
-    from termweight.reading import Stream
+    from termweight.reading import Documents, Stream
     from termweight.reading.sources import Inputs
     from termweight.vectorizing.terms import TermTable
     from termweight.vectorizing.vectorizer import Vectorizer
@@ -41,7 +41,7 @@ class Corpus(Collection):
     @classmethod
     def read(
         cls,
-        inputs: Inputs | Stream,
+        inputs: Inputs | Stream | Documents,
         text: str | Sequence[str] | None = None,
         *,
         analyzer: Analyzer | None = None,

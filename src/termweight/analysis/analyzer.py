@@ -5,17 +5,16 @@ import warnings
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from termweight.analysis import languages, options
-from termweight.analysis.detection import detect_language, opening_language
 from termweight.analysis.languages import NAMES, NO_LANGUAGE
-from termweight.analysis.recipes import build_recipe
 from termweight.analysis.stop_words import STOP_LANGUAGES, stop_list
-from termweight.engine.counting import sequences
-from termweight.engine.recipe import Recipe
-from termweight.engine.texts import as_texts
 from termweight.errors import TermweightError
+
+# The engine loads on first use, so that a command can read its input meanwhile.
+if TYPE_CHECKING:
+    from termweight.engine.recipe import Recipe
 
 _PLAIN = {
     "stop_words": False,
@@ -35,8 +34,6 @@ JOB_DEFAULTS: dict[str, dict[str, Any]] = {
     "similar": {"stop_words": True},
     "match": {"char_ngrams": (3, 3), "fold_accents": True},
 }
-# These give the same results on a stream, where only the first texts can choose the language.
-_STREAMED_JOBS = ("weights", "features")
 _CHECKS = {
     "language": options.language,
     "stop_words": options.stop_words,
@@ -107,12 +104,15 @@ class Analyzer:
 
     def __call__(self, text: str) -> list[str]:
         """The terms of `text`, in order."""
+        from termweight.engine.counting import sequences
+
         return sequences([text], self.settle("weights", [text]).recipe).tolist()[0]
 
     def settle(self, job: str, texts: Any = ()) -> "Analyzer":
         """A copy with every field decided, by the job's defaults and the language of `texts`."""
-        detect = opening_language if job in _STREAMED_JOBS else detect_language
-        return self.settle_with(job, lambda: detect(as_texts(texts)))
+        from termweight.analysis.detection import language_for
+
+        return self.settle_with(job, lambda: language_for(job, texts))
 
     def settle_with(self, job: str, find_language: Callable[[], str]) -> "Analyzer":
         """As `settle`, for texts that are elsewhere. The language is asked for only if needed."""
@@ -135,8 +135,10 @@ class Analyzer:
         return _shared(**settled | {"language": language})
 
     @cached_property
-    def recipe(self) -> Recipe:
+    def recipe(self) -> "Recipe":
         """What the engine follows. Only a settled analyzer has one."""
+        from termweight.analysis.recipes import build_recipe
+
         assert all(getattr(self, name) is not None for name in _PLAIN), "settle it first"
         return build_recipe(self)
 
@@ -148,16 +150,11 @@ class Analyzer:
 
     def steps(self, texts: Any) -> list[tuple[str, list[list[str]]]]:
         """Each step's name, and every text's tokens after it."""
+        from termweight.analysis.recipes import stages
+        from termweight.engine.texts import as_texts
+
         texts = as_texts(texts)
-        recipe = self.settle("weights", texts).recipe
-        chain = recipe.token_steps if recipe.tokenizer or texts.tokenized else recipe.steps
-        stages = {
-            step.name: replace(recipe, steps=chain[:end], token_steps=chain[:end], ngrams=(1, 1))
-            for end, step in enumerate(chain, 1)
-        }
-        if recipe.ngrams != (1, 1):
-            stages["word n-grams"] = recipe
-        return [(name, sequences(texts, stage).tolist()) for name, stage in stages.items()]
+        return stages(texts, self.settle("weights", texts).recipe)
 
     def describe(self) -> str:
         """A settled analyzer in a few words, for a summary line."""

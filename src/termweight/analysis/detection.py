@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,8 @@ from termweight.engine.recipe import Recipe
 from termweight.engine.statistics import Statistics
 from termweight.engine.texts import Texts, as_texts
 
+# These can run on a stream, whose first texts have to tell the language.
+_STREAMED_JOBS = ("weights", "features")
 OPENING_DOCUMENTS = 2000
 _SAMPLED_DOCUMENTS = 500
 _SAMPLED_CHARACTERS = 60_000
@@ -29,6 +32,10 @@ _MOST_BY_CHANCE = 28
 _WORDS_PER_STOP_WORD = 15
 # Of the words that only one of the two best lists has, the winner needs this many times more.
 _LEAD = 1.5
+
+
+def language_for(job: str, texts: Any) -> str:
+    return (opening_language if job in _STREAMED_JOBS else detect_language)(as_texts(texts))
 
 
 def detect_language(texts: Texts) -> str:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from termweight.analysis import languages, steps
 from termweight.analysis.normalisation import lower_turkish, normalise, recompose, word_folding
-from termweight.engine.counting import gather
+from termweight.engine.counting import gather, sequences
 from termweight.engine.recipe import Recipe, Step, padded_gram_step
+from termweight.engine.texts import Texts
 
 if TYPE_CHECKING:
     from termweight.analysis.analyzer import Analyzer
@@ -41,6 +42,18 @@ def build_recipe(analyzer: "Analyzer") -> Recipe:
         unspaced_alone=analyzer.unspaced == "grams",
         tokenizer=analyzer.tokenizer,
     )
+
+
+def stages(texts: Texts, recipe: Recipe) -> list[tuple[str, list[list[str]]]]:
+    """Runs the recipe as far as each of its named steps."""
+    chain = recipe.token_steps if recipe.tokenizer or texts.tokenized else recipe.steps
+    cut_short = {
+        step.name: replace(recipe, steps=chain[:end], token_steps=chain[:end], ngrams=(1, 1))
+        for end, step in enumerate(chain, 1)
+    }
+    if recipe.ngrams != (1, 1):
+        cut_short["word n-grams"] = recipe
+    return [(name, sequences(texts, stage).tolist()) for name, stage in cut_short.items()]
 
 
 def whole_word_recipe(analyzer: "Analyzer") -> Recipe:

@@ -48,16 +48,19 @@ class Reader:
     def corpus(
         self, inputs: Inputs, analyzer: Analyzer, threads: int | None, **changes: Any
     ) -> Corpus:
-        from termweight.corpus import Corpus
+        from termweight.reading import read
 
         stream = self.stream(inputs, **changes)
         with _loading_kernels() if stream.size > _LARGE_BYTES else nullcontext():
-            return Corpus.read(stream, analyzer=analyzer, threads=threads)
+            documents = read(stream)
+        from termweight.corpus import Corpus
+
+        return Corpus.read(documents, analyzer=analyzer, threads=threads)
 
 
 @contextmanager
 def _loading_kernels() -> Iterator[None]:
-    """Numba takes a third of a second to load its first kernel. That is spent while Arrow reads."""
+    """Numba takes half a second to load, with its first kernel. That is spent while Arrow reads."""
     from termweight.analysis.analyzer import Analyzer
 
     interval = sys.getswitchinterval()

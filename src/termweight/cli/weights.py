@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import termweight
 from termweight.cli import options, streaming
 from termweight.cli.console import summarise
 from termweight.cli.destination import Output
@@ -59,12 +60,10 @@ def command(
     INPUT is a file, a folder, a pattern, or - for standard input. With -o FOLDER/ it can be
     larger than memory, and the weights are written as Parquet parts.
     """
-    from termweight import Vectorizer
-
     if output.path and output.format == "mtx":
         for path in label_paths(output.path).values():
             will_write(path)
-    vectorizer = None if model is None else Vectorizer.load(model)
+    vectorizer = None if model is None else termweight.Vectorizer.load(model)
     if output.path and output.format == "folder":
         if plot:
             raise TermweightError("--plot needs the weights in memory. Leave out -o FOLDER/.")

@@ -16,6 +16,8 @@ from termweight.storage.decoding import SAMPLE_BYTES, detect_encoding
 
 HEAD_BYTES = SAMPLE_BYTES
 _SAMPLE_STEP = 4096
+# With no high byte, more would only feed chardet's guess at the language: most of its time.
+_ASCII_SAMPLE = 64
 
 
 class NotTextError(TermweightError):
@@ -38,7 +40,7 @@ def whole_text(source: Source, encoding: str | None, report: Report, most: int) 
     elif source.size > HEAD_BYTES or source.compressed:
         encoding = TextFile.open(source, encoding, report).encoding
     data = unpacking.whole(source, most)
-    encoding = encoding or _encoding_of(source, data)
+    encoding = encoding or _encoding_of(source, data[:_ASCII_SAMPLE] if data.isascii() else data)
     _note(encoding, report)
     try:
         return data.decode(encoding).lstrip("\ufeff")

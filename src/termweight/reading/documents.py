@@ -34,11 +34,13 @@ class Documents:
         return len(self.texts)
 
 
-def read(inputs: Inputs | Stream, **options: Any) -> Documents:
+def read(inputs: Inputs | Stream | Documents, **options: Any) -> Documents:
     """Reads a file, a folder, a pattern, "-" for standard input, or a list of these.
 
-    It takes the keywords of Stream, or a Stream in place of the inputs.
+    It takes the keywords of Stream, or in place of the inputs a Stream or what was read before.
     """
+    if isinstance(inputs, Documents):
+        return inputs
     stream = inputs if isinstance(inputs, Stream) else Stream(inputs, **options)
     batches = list(stream.batches(checked_ids=sys.maxsize))
     texts = pa.chunked_array([batch.texts for batch in batches], arrow.TEXT)
