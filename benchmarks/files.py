@@ -90,8 +90,13 @@ def agreement(ours, theirs):
 def compare(kind, source):
     ours, theirs = source.with_name("ours.npz"), source.with_name("theirs.npz")
     command = [sys.executable, "-m", "termweight", "weights", source, "--scheme", "sklearn"]
+
+    def run_ours():
+        ours.unlink(missing_ok=True)  # Both write a new file.
+        return harness.run_process([*command, "-o", ours])[0]
+
     # The first run may compile kernels, and brings the input into the page cache for both.
-    seconds = min(harness.run_process([*command, "-o", ours])[0] for _ in range(3))
+    seconds = min(run_ours() for _ in range(3))
     peer_seconds, _ = harness.run_process([sys.executable, "-c", PEER, source, theirs])
     harness.print_row(
         kind,

@@ -11,6 +11,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 
 from termweight.parallel import fork_safe_lock
 
@@ -64,7 +66,8 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     try:
         dispatcher = jit(cache=True)(function)
         try:
-            dispatcher.compile(signature)
+            if not _load_quickly(dispatcher, signature):
+                dispatcher.compile(signature)
         except numba.NumbaError:
             raise
         except Exception:
@@ -75,6 +78,23 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
         dispatcher.compile(signature)
     dispatcher.disable_compile()
     return dispatcher
+
+
+def _load_quickly(dispatcher: Any, signature: tuple[Any, ...]) -> bool:
+    """Takes a kernel from the cache without first importing all that Numba needs to compile.
+
+    That is a third of a small command's time. The calls are private: should they change, or the
+    cache be damaged, `compile` does the work.
+    """
+    try:
+        with global_compiler_lock:
+            rtsys.initialize(dispatcher.targetctx)
+            cached = dispatcher._cache._load_overload(signature, dispatcher.targetctx)
+    except Exception:
+        return False
+    if cached is not None:
+        dispatcher.add_overload(cached)
+    return cached is not None
 
 
 @functools.cache

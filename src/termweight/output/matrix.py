@@ -34,13 +34,15 @@ def save_matrix(rows: CsrArrays, terms: Any, ids: Any, path: str | os.PathLike[s
         for name, values in (("terms", terms), ("ids", ids))
     }
     if format_of(path, MATRIX_FORMATS) == "npz":
-        with replacing(path) as temporary:
-            _write_npz(rows, labels, temporary)
+        # Waiting for the disk is a quarter of a large run: worth it only to protect an old file.
+        durable = Path(path).is_file()
+        with replacing(path, durable=durable) as temporary, WriteBehind(temporary, durable) as file:
+            _write_npz(rows, labels, file)
     else:
         _save_market(rows, labels, Path(path))
 
 
-def _write_npz(rows: CsrArrays, labels: dict[str, pa.Array], path: Path) -> None:
+def _write_npz(rows: CsrArrays, labels: dict[str, pa.Array], file: WriteBehind) -> None:
     """The members that `scipy.sparse.load_npz` reads, and two more that it passes over."""
     data, indices, indptr = rows
     index_type = np.int32 if len(indices) < 1 << 31 else np.int64
@@ -50,7 +52,7 @@ def _write_npz(rows: CsrArrays, labels: dict[str, pa.Array], path: Path) -> None
         "indptr": indptr.astype(index_type, copy=False),
         "indices": indices.astype(index_type, copy=False),
     }
-    with WriteBehind(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         for name, values in numbers.items():
             _add_numbers(archive, name, values)
         _add_member(archive, zipfile.ZipInfo("data.npy"), "<f8", indices.shape, data)

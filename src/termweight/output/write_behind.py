@@ -13,12 +13,12 @@ _MOST_WAITING = 8
 class WriteBehind(io.RawIOBase):
     """A binary file whose writes happen on a thread. What is passed to `write` must not change.
 
-    Another thread keeps syncing, so that little is left for the sync before the rename.
+    With `syncs`, another thread keeps syncing, so that little is left for the sync before the rename.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, syncs: bool) -> None:
         self._file = path.open("wb")
-        self._syncs = path.is_file()
+        self._syncs = syncs
         self._writer, self._syncer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._writes: deque[Future[int]] = deque()
         self._sync: Future[None] = self._syncer.submit(lambda: None)

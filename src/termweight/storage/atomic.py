@@ -12,11 +12,12 @@ TEMPORARY_SUFFIX = ".partial"
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+def replacing(path: str | os.PathLike[str], *, durable: bool = True) -> Iterator[Path]:
     """Yields an empty hidden file beside `path`, which takes its place if the block succeeds.
 
     A link is followed, and the old file's permissions carry over. A device or pipe cannot be
     replaced, so it is yielded itself. An OSError leaves as a TermweightError, as its cause.
+    Unless `durable`, it does not wait for the disk, so a power cut may leave a part.
     """
     try:
         given = Path(path)
@@ -32,13 +33,15 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
             with suppress(FileNotFoundError):
                 temporary.chmod(stat.S_IMODE(target.stat().st_mode))
             yield temporary
-            with temporary.open("r+b") as written:
-                os.fsync(written.fileno())
+            if durable:
+                with temporary.open("r+b") as written:
+                    os.fsync(written.fileno())
             temporary.replace(target)
         finally:
             with suppress(OSError):
                 temporary.unlink()
-        sync_folder(target.parent)
+        if durable:
+            sync_folder(target.parent)
     except BrokenPipeError:
         raise
     except OSError as error:
