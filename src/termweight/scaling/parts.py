@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow.parquet import ParquetWriter
 
-from termweight import arrow, progress
+from termweight import progress
 from termweight.engine.strings import Strings
 from termweight.engine.texts import as_texts
 from termweight.errors import TermweightError
 from termweight.reading import Piece
+from termweight.reading.repeats import IdRun, refuse_repeats
 from termweight.reading.report import Report
 from termweight.scaling.interleaving import for_each_item
 from termweight.scaling.lanes import Analysis, StreamCounter
@@ -48,7 +48,7 @@ class _Outcome:
 
     report: Report = field(default_factory=Report)
     paths: list[Path] = field(default_factory=list)
-    ids: list[pa.Array] = field(default_factory=list)
+    ids: list[IdRun] = field(default_factory=list)
 
 
 def write_parts(
@@ -60,7 +60,7 @@ def write_parts(
     writer = _PartWriter(counter, weigher, layout, folder, _CHECKED_IDS // max(len(jobs), 1) + 1)
     outcomes = scan.runner.one_by_one(writer, concatenated, jobs)
     scan.record([outcome.report for outcome in outcomes])
-    _check_distinct(concatenated([outcome.ids for outcome in outcomes]))
+    refuse_repeats(concatenated([outcome.ids for outcome in outcomes]), scan.stream.options)
     return concatenated([outcome.paths for outcome in outcomes])
 
 
@@ -94,8 +94,10 @@ class _PartWriter:
         held, size, ids_wanted = [], 0, self.ids_per_piece
         for batch in batches_of(job.piece, outcome.report, job.first_row, advance):
             held.append((batch.texts, batch.ids))
-            if batch.table and ids_wanted > 0:
-                outcome.ids.append(pa.concat_arrays([batch.ids[:ids_wanted]]))  # A copy.
+            if batch.rows is not None and ids_wanted > 0:
+                # Copies, since a slice would keep the whole batch's in memory.
+                ids = pa.concat_arrays([batch.ids[:ids_wanted]])
+                outcome.ids.append(IdRun(ids, batch.table, batch.rows[:ids_wanted].copy()))
                 ids_wanted -= len(batch)
             if (size := size + batch.texts.nbytes + batch.ids.nbytes) >= PART_BYTES:
                 yield part(held)
@@ -126,14 +128,3 @@ class _PartWriter:
                     columns = layout.columns(ids[:rows], counts, self.counter.terms, self.weigher)
                     writer.write_batch(pa.RecordBatch.from_arrays(columns, schema=layout.schema))
                     ids = ids[rows:]
-
-
-def _check_distinct(ids: list[pa.Array]) -> None:
-    tallies = pc.value_counts(pa.chunked_array(ids, arrow.TEXT))
-    if len(tallies) < sum(map(len, ids)):
-        repeated = int((arrow.to_numpy(tallies.field("counts")) > 1).argmax())
-        raise TermweightError(
-            f"The id {tallies.field('values')[repeated].as_py()[:80]!r} is repeated. Make the ids "
-            "distinct, name another column with --id, or number the rows with --no-id (id=False "
-            "in Python)."
-        )
