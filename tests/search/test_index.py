@@ -118,6 +118,47 @@ def test_an_empty_index_takes_its_language_and_kind_of_id_from_the_first_documen
         index.add(["tea"], [1])
 
 
+PROSE = [f"The trains were late on day {day} and we had to wait for them" for day in range(300)]
+
+
+@pytest.mark.parametrize("step", [1, 300])
+def test_the_first_documents_that_show_a_language_settle_it(folder, step):
+    index = tw.Index.create(folder, ["red teas", "soups", "jam"], columns={"year": [1, 2, 3]})
+    index.delete(1)
+    reader = tw.Index.open(folder)
+    assert len(reader.search("tea")) == 0
+    added = PROSE[: max(step, 3)]
+    for start in range(0, len(added), step):
+        index.add(added[start : start + step])
+    fresh = tw.Corpus(["red teas", "jam", *added], index.ids.tolist(), ENGLISH)
+    assert reader.search("the tea train soup") == fresh.search("the tea train soup")
+    assert reader.search("tea", where={"year": 1})["id"] == [0]
+    index.check()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("first", "analyzer"), [(["red teas"], tw.Analyzer(language="none")), ([["red teas"]], None)]
+)
+def test_a_named_language_and_given_tokens_are_never_recounted(folder, first, analyzer):
+    index = tw.Index.create(folder, first, analyzer=analyzer)
+    index.add(PROSE)
+    assert index.analyzer.language == "none"
+
+
+@pytest.mark.parametrize(
+    ("first", "store_text", "language"),
+    [("red teas", False, "none"), ("Le train est dans la gare et il ne part pas", True, "fr")],
+)
+def test_a_large_addition_in_another_language_says_how_to_rebuild(
+    folder, first, store_text, language
+):
+    index = tw.Index.create(folder, [first], store_text=store_text)
+    with pytest.warns(UserWarning, match="new index with --language en"):
+        index.add(PROSE)
+    assert (len(index), index.analyzer.language) == (301, language)
+
+
 def test_numbers_are_never_used_again(folder):
     index = tw.Index.create(folder, ["tea", "soup"])
     index.add(["milk"], [9])

@@ -41,7 +41,7 @@ def add(
     """Add documents, creating INDEX if need be.
 
     A file that was added before replaces its earlier self, and a row replaces the one with its id.
-    The analysis is fixed when the index is created.
+    The analysis is fixed when the index is created, and its language once documents show one.
     """
     from termweight.search.feeding import feed
     from termweight.search.index import Index, absolute

@@ -60,7 +60,7 @@ class Index:
 
         Args:
             ids: Integers or strings, one for each text. By default, numbers from 0.
-            analyzer: What it leaves open is settled by the first documents, and then fixed.
+            analyzer: A language that it leaves open is fixed by the first documents that show one.
             columns: Other values for each text, by name, for `where` to filter on.
             store_text: Keep the texts, which snippets need.
             overwrite: Replace an index that is there. Nothing else is ever replaced.

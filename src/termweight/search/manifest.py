@@ -1,7 +1,7 @@
 """The manifest: the one file that says what an index holds. Replacing it is the commit."""
 
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -34,6 +34,8 @@ class Settings:
     id_kind: str = ""  # "integer" or "string", from the first document on.
     next_id: int = 0
     next_segment: int = 0
+    # The analyzer as it was asked for, if it left the language to the documents.
+    requested: dict[str, Any] = field(default_factory=dict)
 
 
 class Manifest(NamedTuple):
@@ -53,9 +55,9 @@ class Manifest(NamedTuple):
         except (KeyError, TypeError, ValueError, OverflowError):
             raise file.damaged("its fields are malformed") from None
         model = Settings({}, True)
-        for field in fields(Settings):
-            if type(getattr(settings, field.name)) is not type(getattr(model, field.name)):
-                raise file.damaged(f"its field {field.name!r} is malformed")
+        for name, example in vars(model).items():
+            if type(getattr(settings, name)) is not type(example):
+                raise file.damaged(f"its field {name!r} is malformed")
         segments = [
             Listed(segment_name(number), checksum, file.array(f"deleted.{number}", np.uint8))
             for number, checksum in listed

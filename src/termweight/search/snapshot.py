@@ -131,16 +131,17 @@ class Snapshot:
 
     @cached_property
     def analyzer(self) -> Analyzer:
-        """It is settled by the first documents that are added."""
+        """It is settled by the first documents; its language by the first that show one."""
         settings = self.manifest.settings
         analyzer = Analyzer.from_dict(settings.analyzer)
         return analyzer.settle("search") if settings.id_kind else analyzer
 
     def require_analysis(self, asked: Analyzer) -> None:
         """Refuses options that differ from the index's own, which its counts cannot follow."""
-        own = self.analyzer
+        own, requested = self.analyzer, Analyzer.from_dict(self.manifest.settings.requested)
         for field in fields(asked):
-            if getattr(asked, field.name) not in (None, getattr(own, field.name)):
+            accepted = None, getattr(own, field.name), getattr(requested, field.name)
+            if getattr(asked, field.name) not in accepted:
                 raise TermweightError(
                     f"The index has its own analysis ({own.describe()}), so {field.name} cannot be "
                     "changed. Leave that option out, or make a new index with it."

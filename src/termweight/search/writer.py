@@ -1,5 +1,6 @@
 """`Writer`: adds, deletes and merges in a generation that nobody else can see yet."""
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,9 +14,11 @@ import pyarrow.compute as pc
 
 from termweight import arrow
 from termweight.analysis.analyzer import Analyzer
+from termweight.analysis.detection import detect_language
+from termweight.analysis.languages import NAMES, NO_LANGUAGE
 from termweight.engine.counting import count
 from termweight.engine.counts import Counts
-from termweight.engine.texts import Texts
+from termweight.engine.texts import Texts, as_texts
 from termweight.errors import TermweightError
 from termweight.ids import Ids
 from termweight.search.cells import column_key, text_column
@@ -28,6 +31,10 @@ from termweight.search.snapshot import LiveDocuments, Part
 # How much text becomes one new segment. This bounds the memory that adding needs.
 SEGMENT_BYTES = 64 << 20
 _ROW_BYTES = 32
+# An index that has shown no language by this size is taken to have none.
+_RECOUNTED_BYTES = 2 << 20
+# Less text than this is too little to question an index's language.
+_TELLING_BYTES = 10_000
 _LARGEST_ID = 2**63 - 1
 
 
@@ -55,9 +62,8 @@ class Writer:
         """Appends documents, in place of any with the same ids, and returns their ids."""
         if not len(texts):
             return ids or Ids(np.empty(0, np.int64))
-        analyzer = Analyzer.from_dict(self.settings.analyzer).settle("search", texts)
-        if not self.settings.id_kind:
-            self.settings.analyzer = analyzer.to_dict()
+        if is_first := not self.settings.id_kind:
+            self._settle_analyzer(texts)
             self.settings.id_kind = "string" if ids and ids.are_strings else "integer"
         if ids is None:
             ids = self._unused_ids(len(texts))
@@ -69,6 +75,11 @@ class Writer:
         for name in columns:
             fields[COLUMN + column_key(name)] = _column(name, columns[name], len(texts))
         documents = pa.Table.from_arrays(list(fields.values()), list(fields))
+        if texts.tokenized:
+            self.settings.requested = {}  # Stored text cannot give the tokens back for a recount.
+        if self.settings.requested and not is_first:
+            self._review_language(documents["text"])
+        analyzer = Analyzer.from_dict(self.settings.analyzer).settle("search")
         for start, end in _segment_rows(documents["text"]):
             rows = documents[start:end]
             source = texts.take(np.arange(start, end)) if texts.tokenized else rows["text"]
@@ -120,6 +131,39 @@ class Writer:
             documents = pa.concat_tables(tables, promote_options="default")
             self.parts.append(self._write(documents, LiveDocuments(joined).inverted.to_counts()))
 
+    def _settle_analyzer(self, texts: Texts) -> None:
+        requested = Analyzer.from_dict(self.settings.analyzer)
+        if requested.language is None:
+            self.settings.requested = self.settings.analyzer
+        self.settings.analyzer = requested.settle("search", texts).to_dict()
+
+    def _review_language(self, added: pa.ChunkedArray) -> None:
+        """A few first words must not leave an index without stems and stop words for good."""
+        requested = Analyzer.from_dict(self.settings.requested)
+        own = Analyzer.from_dict(self.settings.analyzer).language
+        size = sum(part.segment.size for part in self.parts)
+        if own == NO_LANGUAGE and self.settings.store_text and size <= _RECOUNTED_BYTES:
+            earlier = [part.only_live(part.segment.field("text")) for part in self.parts]
+            if analyzer := _in_language_of(requested, pa.chunked_array([*earlier, *added.chunks])):
+                self._recount(analyzer)
+        elif len(self.parts) == self._inherited and added.nbytes > max(size, _TELLING_BYTES):
+            analyzer = _in_language_of(requested, added)
+            if analyzer and analyzer.language != own:
+                warnings.warn(
+                    f"The new documents are in {NAMES[str(analyzer.language)]}, but the first ones "
+                    f"fixed the language of the index {self.folder} as "
+                    f"{NAMES.get(str(own), own)}, so stems and stop words will not fit. Add them "
+                    f"all to a new index with --language {analyzer.language} "
+                    f"(Analyzer(language={analyzer.language!r}) in Python).",
+                    stacklevel=4,
+                )
+
+    def _recount(self, analyzer: Analyzer) -> None:
+        self.settings.analyzer = analyzer.to_dict()
+        for position, (segment, alive) in enumerate(self.parts):
+            counts = count(segment.field("text"), analyzer.recipe, self._threads)
+            self.parts[position] = Part(self._write(segment.documents(), counts).segment, alive)
+
     def _unused_ids(self, count: int) -> Ids:
         """Numbers that no document of this index has ever had."""
         first = self.settings.next_id
@@ -150,6 +194,15 @@ class Writer:
         self.settings.next_segment += 1
         segment = Segment.write(path, documents, Postings.of(counts))
         return Part(segment, np.ones(len(documents), bool))
+
+
+def _in_language_of(requested: Analyzer, texts: pa.ChunkedArray) -> Analyzer | None:
+    """`requested`, settled; or None if the texts show no language or it has no use for one."""
+    language = detect_language(as_texts(texts))
+    if language == NO_LANGUAGE:
+        return None
+    analyzer = requested.settle_with("search", lambda: language)
+    return analyzer if analyzer.language == language else None
 
 
 def _column(name: str, cells: Any, rows: int) -> pa.Array:
