@@ -29,7 +29,8 @@ class Collection:
         columns: Mapping[str, Any] | None = None,
         threads: int | None = None,
     ) -> None:
-        self.texts = as_texts(texts)
+        # A copy, as some results read their texts later, when the caller may have changed the list.
+        self.texts = as_texts(list(texts) if isinstance(texts, list) else texts)
         self.ids = as_ids(ids, len(self.texts))
         self.analyzer = Analyzer.of(analyzer)
         self.columns = _by_name(columns)

@@ -185,6 +185,13 @@ def test_a_corpus_stands_for_its_texts_but_a_path_for_no_model():
         Corpus(TEXTS).weights(model="saved.model")
 
 
+def test_a_corpus_does_not_change_with_the_callers_list():
+    texts = ["tea", "soup"]
+    corpus = Corpus(texts)
+    texts.reverse()
+    assert corpus.weights().to_table()["term"] == ["tea", "soup"]
+
+
 def test_editing_a_matrix_leaves_the_corpus_alone():
     corpus = Corpus(["a b", "a c"])
     expected = corpus.weights().matrix.toarray()

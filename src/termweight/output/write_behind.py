@@ -13,7 +13,7 @@ _MOST_WAITING = 8
 class WriteBehind(io.RawIOBase):
     """A binary file whose writes happen on a thread. What is passed to `write` must not change.
 
-    With `syncs`, another thread keeps syncing, so that little is left for the sync before the rename.
+    With `syncs`, another thread keeps syncing, so that little is left for the last sync.
     """
 
     def __init__(self, path: Path, syncs: bool) -> None:
