@@ -131,7 +131,9 @@ class DelimitedFile(RowFile):
                 # Arrow needs this only to find the end of the last row, and takes time over it.
                 newlines_in_values=data[-1:] not in (b"\r", b"\n"),
             ),
-            pyarrow.csv.ConvertOptions(default_column_type=arrow.TEXT, check_utf8=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(self._names, arrow.TEXT), check_utf8=False
+            ),
         )
         return map(arrow.contiguous, table.columns)
 
