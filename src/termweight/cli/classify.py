@@ -23,9 +23,9 @@ _COUNT = click.IntRange(1)
 @click.command(
     epilog=options.example(
         "classify examples/reviews.csv --label label",
-        "classify mail/ --predict inbox.csv --why",
+        "classify examples/reviews.csv --predict examples/notes --why",
         "classify examples/reviews.csv --save reviews.classifier --terms 5",
-        "classify --model reviews.classifier --predict new.csv -o labelled.csv",
+        "classify --model reviews.classifier --predict examples/notes -o labelled.csv",
     )
 )
 @click.argument("train", metavar="TRAIN...", nargs=-1)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     epilog=options.example(
         "keywords examples/notes --top 5",
         "keywords examples/reviews.csv --by label",
-        "keywords article.txt --split file --model news.model",
+        "keywords examples/pets.txt --split file",
     )
 )
 @options.inputs_argument

@@ -20,13 +20,19 @@ if TYPE_CHECKING:
     epilog=options.example(
         'search examples/notes "night train"',
         'search examples/reviews.csv "quiet room" --where year=2022 --why',
-        "search notes.idx --queries topics.tsv --top 1000 --format trec",
+        "search examples/notes --queries examples/pets.txt --top 1000 --format trec",
     )
 )
 @click.argument("source")
 @click.argument("words", metavar="[QUERY]", nargs=-1)
 @click.option("--queries", metavar="FILE", help="Run a query for each line or row of this file.")
-@click.option("--top", type=click.IntRange(1), default=10, metavar="N", help="Hits a query: 10.")
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    default=10,
+    metavar="N",
+    help="Hits for each query. Default: 10.",
+)
 @click.option(
     "--where",
     "filters",
