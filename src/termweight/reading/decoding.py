@@ -12,6 +12,7 @@ from termweight.errors import TermweightError
 from termweight.reading import unpacking
 from termweight.reading.report import Report
 from termweight.reading.sources import Source
+from termweight.storage import arrayfile
 from termweight.storage.decoding import SAMPLE_BYTES, detect_encoding
 
 HEAD_BYTES = SAMPLE_BYTES
@@ -25,6 +26,8 @@ class NotTextError(TermweightError):
 
 
 def _encoding_of(source: Source, sample: bytes) -> str:
+    if sample.startswith(arrayfile.MAGIC):  # Its arrays of small numbers can pass for UTF-16.
+        raise NotTextError(source.error("this is a saved model or part of an index, not text."))
     encoding = detect_encoding(sample)
     if encoding is None:
         problem = "this is not text. Save it as text, or give --encoding if it is."

@@ -168,6 +168,8 @@ def _walk(folder: str, shown: str, report: Report, visited: set[str]) -> Iterato
             if _is_hidden(entry.name):
                 report.skipped["hidden"] += 1
             elif entry.is_dir():
+                if Path(entry.path, "_vocabulary.parquet").exists():
+                    continue  # The weights that an earlier run wrote here are not documents.
                 # A link may lead to a folder that has been read, or to one above itself.
                 if (real := os.path.realpath(entry.path)) not in visited:
                     visited.add(real)
