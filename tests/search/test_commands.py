@@ -66,6 +66,7 @@ def test_where(source):
         ("q.csv", "QID,Query,note\n301,coast,a b c d e\n302,soup,f g h i j\n", ["301", "302"]),
         ("q.tsv", "301\tcoast\n302\tsoup\n", ["301", "302"]),
         ("q.tsv", "q1\tthe coast\nq2\tsome soup\n", ["q1", "q2"]),
+        ("topics.txt", "301\tcoast\n302\tsoup\n", ["301", "302"]),
         ("q.jsonl", '{"_id": "a", "text": "coast"}\n{"_id": "b", "text": "soup"}', ["a", "b"]),
     ],
 )
@@ -91,6 +92,39 @@ def test_adding_a_folder_again_picks_up_changes():
     assert [row["id"] for row in rows("search idx flew train cold")] == ["trip.md:1"]
     run("index add idx notes --prune")
     assert ids() == ["new.md", "trip.md"]
+
+
+def test_pruning_follows_a_table_with_ids_and_the_last_file_of_a_folder():
+    write("about.csv", "id,text,file\nc,About the trip,trip.md")
+    run("index add idx notes")
+    run("index add idx rows.csv about.csv")
+    run("index compact idx")
+    for path in (Path("rows.csv"), *Path("notes").iterdir()):
+        path.unlink()
+    assert "no documents" in run("index add idx notes", 1)
+    run("index add idx notes --prune")
+    assert ids() == ["c"]
+
+
+@pytest.mark.filterwarnings("ignore:Skipped")
+def test_a_file_that_has_become_unreadable_keeps_its_documents():
+    write("notes/rows.json", '[{"text": "tea"}, {"text": "milk"}]')
+    run("index add idx notes")
+    write("notes/rows.json", '[{"text": "tea"}, {"te')
+    run("index add idx notes --prune")
+    assert ids() == ["rows.json:1", "rows.json:2", "hot soup.md", "trip.md"]
+
+
+def test_what_termweight_saved_in_a_folder_is_not_read_as_documents():
+    write("notes/numbers.md", " ".join(f"the w{number}" for number in range(150)))
+    expected = rows("terms notes")
+    run("fit notes -o notes/saved.model")
+    for _ in range(2):
+        run("index add notes/x.idx notes")
+        run("weights notes -o notes/parts/")
+    assert rows("terms notes") == expected
+    assert len(tw.Index.open("notes/x.idx")) == 3
+    assert "saved model" in run("search notes/saved.model tea", 1)
 
 
 def test_files_with_one_name_and_no_ids_are_all_kept():
@@ -164,9 +198,13 @@ def test_delete_compact_info_and_check():
         ("index add new absent.csv", 1, "no such file"),
         ("index delete idx absent", 1, "no document with the id"),
         ("index info notes", 1, "no index at"),
+        ("search idx --queries twice.txt", 1, "the query id '1' is repeated"),
+        ("search idx --queries bare.tsv", 1, "which column holds the queries"),
     ],
 )
 def test_mistakes(line, status, message):
+    write("twice.txt", "1\ttea\n1\tsoup")
+    write("bare.tsv", "a\ttea\nb\tsoup")
     run("index add idx notes")
     assert message in run(line, status)
     assert not Path("new").exists()

@@ -179,6 +179,8 @@ def test_a_refused_edit_changes_nothing(folder):
         "used 2 times": lambda: index.add(["x", "y"], ["a", "a"]),
         "not a string": lambda: index.add(["x", 3], ["a", "c"]),
         "a value for each": lambda: index.add(["x"], ["a"], columns={"year": []}),
+        "must be a list": lambda: index.add(["x"], ["a"], columns={"year": {0: 2020}}),
+        "threads must": lambda: tw.Index.create(folder, ["milk"], overwrite=True, threads=0),
         "already an index": lambda: tw.Index.create(folder, ["milk"]),
     }
     for message, call in cases.items():
@@ -186,6 +188,7 @@ def test_a_refused_edit_changes_nothing(folder):
             call()
         assert contents(folder) == before
     assert index.delete(["a", "c"], missing_ok=True) == 1
+    assert [id in index for id in "abc"] == [False, True, False]
 
 
 def test_overwriting_replaces_an_index_and_open_readers_follow(folder):

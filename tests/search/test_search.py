@@ -1,6 +1,7 @@
 """What a user sees of a search, on a corpus and on an index alike."""
 
 import pickle
+from datetime import date, datetime
 
 import numpy as np
 import pyarrow as pa
@@ -29,6 +30,14 @@ def test_hits_are_the_documents_that_match(make):
     for query in ("cook's tea", "note: tea", 'NOT "tea', "-tea*"):
         assert source.search(query)["id"] == [0]
     assert source.search("tea (hot")["id"] == [0, 1]
+
+
+def test_a_date_is_found_however_it_is_held(make):
+    days = np.array(["2022-03-01", "2022-03-02", "NaT"], "datetime64[ns]")
+    source = make(["tea"] * 3, columns={"day": days})
+    for wanted in ("2022-03-02", date(2022, 3, 2), datetime(2022, 3, 2), days[1]):
+        assert source.search("tea", where={"day": wanted})["id"] == [1]
+    assert source.search("tea", where={"day": None})["id"] == [2]
 
 
 @pytest.mark.parametrize("texts", [[], ["", None]])

@@ -1,6 +1,7 @@
 """Stored columns and the filters on them. Cells are compared as text, whatever they came as."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from numbers import Real
 from typing import Any
 
@@ -30,6 +31,10 @@ def cell_text(cell: object) -> str:
         return str(int(cell))
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
         return ""
+    if isinstance(cell, np.datetime64):
+        return cell_text(cell.astype("datetime64[us]").item())
+    if isinstance(cell, datetime):
+        return str(cell).removesuffix(" 00:00:00")  # Data frames keep a date as its midnight.
     return "" if isinstance(cell, Real) and cell != cell else str(cell)
 
 

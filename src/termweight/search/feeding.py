@@ -16,14 +16,18 @@ from termweight.errors import TermweightError
 from termweight.ids import Ids
 from termweight.reading.batch import Batch, Columns
 from termweight.reading.cells import folded
+from termweight.reading.sources import Source
 from termweight.reading.stream import Stream
 from termweight.search import writer as writing
 from termweight.search.manifest import NAME
+from termweight.search.segment import COLUMN
 from termweight.search.snapshot import LiveDocuments
 from termweight.search.writer import Writer
 
 # Given the `indexed` keyword of Stream.
 OpenStream = Callable[..., Stream]
+
+_FILE = "file"
 
 
 def feed(writer: Writer, open_stream: OpenStream, prune: bool) -> tuple[int, int]:
@@ -36,13 +40,29 @@ def feed(writer: Writer, open_stream: OpenStream, prune: bool) -> tuple[int, int
     stream = open_stream(indexed=known)
     own_files = f"{writer.folder}{os.sep}"  # The index may be kept in the folder that it covers.
     stream.sources = [source for source in stream.sources if not source.path.startswith(own_files)]
-    read = set(stream.files.values())
-    others = {path: name for path, name in known.items() if name not in read}
-    if prune:
-        others = {path: name for path, name in others.items() if Path(path).exists()}
+    read = stream.files
+    names = set(read.values())
+    others = {path: name for path, name in known.items() if name not in names}
+    gone = {path: name for path, name in others.items() if prune and not Path(path).exists()}
+    others = {path: name for path, name in others.items() if path not in gone}
+    # Pruning may be all that there is to do, when the last file of a folder has gone.
+    if stream.sources or not gone:
+        added = _add_documents(writer, stream)
     # A changed file may have fewer rows or paragraphs than it had, so replacing is not enough.
-    if outdated := set(known.values()) - set(others.values()):
-        writer.delete(partial(_made_from, outdated, others.values()))
+    # One that could not be read this time keeps what it gave before.
+    skipped = [source.name for source in stream.sources if source.shown not in stream.report.files]
+    kept = {*others.values(), *skipped}
+    if outdated := set(known.values()) - kept:
+        writer.delete(partial(_made_from, outdated, kept))
+    # Rows with ids of their own show where they came from only in this column.
+    if tables := [name for path, name in gone.items() if Source(path, path, name, 0).is_table]:
+        writer.delete(partial(pc.is_in, value_set=arrow.from_strings(tables)), COLUMN + _FILE)
+    _record_files(writer, others | read)
+    return added, before + added - len(writer)
+
+
+def _add_documents(writer: Writer, stream: Stream) -> int:
+    added = 0
     for batches in _gathered(stream):
         ids = pa.concat_arrays([batch.ids for batch in batches])
         if any(batch.table for batch in batches):
@@ -52,8 +72,7 @@ def feed(writer: Writer, open_stream: OpenStream, prune: bool) -> tuple[int, int
         texts = pa.chunked_array([batch.texts for batch in batches])
         added += len(writer.add(as_texts(texts), Ids(ids), _stored_columns(batches)))
         del batches, texts  # Or they would stay in memory while the next are read.
-    _record_files(writer, others | stream.files)
-    return added, before + added - len(writer)
+    return added
 
 
 def forget_unused_files(writer: Writer) -> None:
@@ -61,7 +80,8 @@ def forget_unused_files(writer: Writer) -> None:
     if known := _known_files(writer):
         ids = LiveDocuments(writer.parts).ids.to_arrow().cast(arrow.TEXT)
         names = arrow.from_strings(list(known.values()))
-        used = pc.is_in(names, value_set=pa.concat_arrays([ids, _wholes(ids)])).to_pylist()
+        files = [part.only_live(part.segment.field(COLUMN + _FILE)) for part in writer.parts]
+        used = pc.is_in(names, value_set=pa.concat_arrays([ids, _wholes(ids), *files])).to_pylist()
         _record_files(
             writer, {p: n for (p, n), kept in zip(known.items(), used, strict=True) if kept}
         )

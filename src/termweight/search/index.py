@@ -206,6 +206,12 @@ class Index:
     def __len__(self) -> int:
         return len(self.snapshot().documents)
 
+    def __contains__(self, id: object) -> bool:
+        """Whether a document has this id. As in `delete`, 7 and "7" are the same."""
+        from termweight.search.cells import among
+
+        return bool(among(self.ids.to_arrow(), [str(id)]).any())
+
     def __repr__(self) -> str:
         return f"<Index of {len(self._snapshot.documents):,} documents at {self.path}>"
 

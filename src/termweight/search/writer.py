@@ -1,7 +1,7 @@
 """`Writer`: adds, deletes and merges in a generation that nobody else can see yet."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set, Sized
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -21,6 +21,7 @@ from termweight.engine.counts import Counts
 from termweight.engine.texts import Texts, as_texts
 from termweight.errors import TermweightError
 from termweight.ids import Ids
+from termweight.parallel import thread_count
 from termweight.search.cells import column_key, text_column
 from termweight.search.manifest import Manifest, segment_name
 from termweight.search.merging import merge_runs
@@ -49,7 +50,7 @@ class Writer:
         self.files = manifest.files
         self.parts = list(parts)
         self._inherited = len(parts)
-        self._threads = threads
+        self._threads = thread_count(threads)
 
     def __len__(self) -> int:
         return len(LiveDocuments(self.parts))
@@ -88,11 +89,11 @@ class Writer:
             self.parts.append(self._write(kept, counts))
         return ids
 
-    def delete(self, chosen: Callable[[pa.Array], pa.Array]) -> int:
-        """Deletes documents of earlier commits, as `chosen` marks their ids; returns how many."""
+    def delete(self, chosen: Callable[[pa.Array], pa.Array], field: str = "id") -> int:
+        """Deletes documents of earlier commits, as `chosen` marks a field; returns how many."""
         before = len(self)
         for position, (segment, alive) in enumerate(self.parts[: self._inherited]):
-            kept = alive & ~arrow.to_numpy(chosen(segment.field("id")))
+            kept = alive & ~arrow.to_numpy(chosen(segment.field(field)))
             self.parts[position] = Part(segment, kept)
         return before - len(self)
 
@@ -206,7 +207,8 @@ def _in_language_of(requested: Analyzer, texts: pa.ChunkedArray) -> Analyzer | N
 
 
 def _column(name: str, cells: Any, rows: int) -> pa.Array:
-    if isinstance(cells, str) or not hasattr(cells, "__len__") or len(cells) != rows:
+    is_list = isinstance(cells, Sized) and not isinstance(cells, str | bytes | Mapping | Set)
+    if not is_list or len(cells) != rows:
         raise TermweightError(f"The column {name!r} must be a list with a value for each text.")
     return text_column(cells)
 
