@@ -1,8 +1,7 @@
 import random
 
 import termweight as tw
-from termweight.engine.counting import count
-from termweight.engine.open_counter import OpenCounter
+from termweight.engine.counting import OpenCounter, count
 from termweight.engine.texts import as_texts
 
 

@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from termweight import progress
 from termweight.engine.counts import Counts, Rows
+from termweight.engine.interner import grown
 from termweight.engine.lane import Block, Lane, Stream
 from termweight.engine.recipe import Recipe
 from termweight.engine.statistics import Statistics
@@ -19,6 +20,7 @@ from termweight.parallel import parallel_map
 
 Result = TypeVar("Result")
 
+_FEW_TEXTS = 16
 _MOST_STRINGS_KEPT = 1 << 16
 
 
@@ -120,6 +122,28 @@ class Counter:
         for lane in lanes:
             lane.close()
         return Tally(blocks, self.column_count, False, threads).rows(convert, dtype)
+
+
+class OpenCounter:
+    """Gives what `count` gives, but small calls pass their lane on. Threads may share one."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._idle: list[Lane] = []
+
+    def count(self, texts: Texts, threads: int | None = None) -> Counts:
+        if len(texts) > _FEW_TEXTS or not texts.is_one_batch():
+            return count(texts, self._recipe, threads)
+        lane = _draw(self._idle, self._recipe)
+        stream = lane.read(texts)
+        terms, numbers = lane.strings().sorted(list(set(stream.numbers.tolist())))
+        if len(lane.columns) < lane.interner.size:
+            lane.columns = grown(lane.columns, lane.interner.capacity)
+        lane.columns[numbers] = np.arange(len(terms))
+        rows = block_rows(lane.count(stream, tally=False), len(terms), copy_counts, np.int32)
+        if lane.interner.size <= _MOST_STRINGS_KEPT:
+            self._idle.append(lane)
+        return Counts(*rows, terms)
 
 
 def _count_only(lane: Lane, batch: Texts) -> Block:

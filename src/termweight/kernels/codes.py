@@ -93,7 +93,7 @@ def _character(data: Bytes, at: int, end: int) -> tuple[int, int]:
     """The kind of the character at `at`, and where the next one starts."""
     if at >= end:
         return _OTHER, end
-    code, after = np.int64(data[at]), at + 1
+    code, after = int(data[at]), at + 1
     if code >= 0xC0:
         code &= 0x1F if code < 0xE0 else 0x0F
         while after < min(end, at + 4) and data[after] & 0xC0 == 0x80:

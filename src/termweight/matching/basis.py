@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from termweight.analysis.analyzer import Analyzer
 from termweight.analysis.steps import unspaced_grams
 from termweight.collection import Collection
+from termweight.engine.counting import OpenCounter
 from termweight.engine.counts import Counts
-from termweight.engine.open_counter import OpenCounter
 from termweight.engine.spans import decode
 from termweight.engine.strings import PADDING, Strings
 from termweight.engine.texts import Texts, as_texts

@@ -15,8 +15,6 @@ def as_collection(
 ) -> Collection:
     """A Corpus keeps its ids and columns, and its analyzer and threads unless others are given."""
     if not isinstance(texts, Collection):
-        # Results fetch their texts later, by when the caller may have changed the list.
-        texts = texts.copy() if type(texts) is list else texts
         return Collection(texts, analyzer=analyzer, threads=threads)
     if analyzer is None and threads is None:
         return texts
