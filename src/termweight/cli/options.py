@@ -62,7 +62,7 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
 def size_range(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"\s*(\d{1,9})(?:\s*[-–,]\s*(\d{1,9}))?\s*", text)
     if not found:
-        raise ValueError(f"{text!r} is not a size such as 2 or a range such as 1-2.")
+        raise click.BadParameter(f"{text!r} is not a size such as 2 or a range such as 1-2.")
     return int(found[1]), int(found[2] or found[1])
 
 
@@ -73,7 +73,7 @@ def document_frequency(text: str) -> int | float:
         return int(text) if text.lstrip("-").isdecimal() else float(text)
     except ValueError:
         problem = f"{text!r} is not a count such as 5, or a share such as 0.5 or 50%."
-        raise ValueError(problem) from None
+        raise click.BadParameter(problem) from None
 
 
 def _analyzer(stop_words_file: Path | None, keep_case: Sequence[str], **values: Any) -> Analyzer:
