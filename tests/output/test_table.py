@@ -76,3 +76,8 @@ def test_documents_cannot_control_a_terminal_or_a_page():
     assert repr(table).splitlines()[1] == "\\u001b[2J\\u009b\\u202e <script>"
     assert "<script>" not in table._repr_html_()
     assert "<b>" not in table._repr_html_()
+
+
+def test_integers_with_gaps_stay_exact_in_pandas():
+    ids = Table({"id": [2**53 + 1, None]}).to_pandas()["id"]
+    assert (ids[0], ids.isna().tolist()) == (2**53 + 1, [False, True])

@@ -96,8 +96,12 @@ class Table:
         return pa.Table.from_arrays(arrays, self.columns)
 
     def to_pandas(self) -> Any:
-        _require("pandas")
-        return self.to_arrow().to_pandas()
+        pandas, table = _require("pandas"), self.to_arrow()
+        frame = table.to_pandas()
+        for name, column in zip(table.column_names, table.columns, strict=True):
+            if column.null_count and column.type == "int64":  # As floats, large ids would change.
+                frame[name] = column.to_pandas(types_mapper=lambda kind: pandas.Int64Dtype())
+        return frame
 
     def to_polars(self) -> Any:
         return _require("polars").from_arrow(self.to_arrow())
