@@ -135,6 +135,14 @@ def test_files_with_one_name_and_no_ids_are_all_kept():
     assert ids() == ["data.csv:1", "data.csv:2", "b/data.csv:1", "b/data.csv:2"]
 
 
+def test_a_table_replaces_a_gone_one_of_its_name_only_if_it_is_that_table():
+    for folder, text in (("may", "tea"), ("moved", "tea"), ("june", "jam")):
+        write(f"{folder}/export.csv", f"text\n{text}")
+        run(f"index add idx {folder}/export.csv")
+        shutil.rmtree(folder)
+    assert ids() == ["export.csv:1", "june/export.csv:1"]
+
+
 def test_an_index_inside_its_input_does_not_read_itself():
     for _ in range(2):
         run("index add notes/idx notes")

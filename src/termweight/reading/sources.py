@@ -9,6 +9,7 @@ import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -26,6 +27,7 @@ _FORMATS = {
     **dict.fromkeys(["html", "htm", "xhtml"], "html"),
     **{suffix: suffix for suffix in ["json", "pdf", "docx"]},
 }
+_FINGERPRINTED_BYTES = 1 << 16
 _TABLE_FORMATS = {"delimited", "jsonl", "json", "parquet", "workbook"}
 
 
@@ -72,6 +74,12 @@ class Source:
     def is_table(self) -> bool:
         return self.format in _TABLE_FORMATS
 
+    def fingerprint(self) -> str:
+        """Of its size and its start; empty if it cannot be read, which reading will report."""
+        with suppress(OSError), Path(self.path).open("rb") as file:
+            return f"{self.size}-{hashlib.sha256(file.read(_FINGERPRINTED_BYTES)).hexdigest()[:16]}"
+        return ""
+
     def error(self, problem: str, place: str = "") -> TermweightError:
         return TermweightError(f"{self.shown}{place and ', '}{place}: {problem}")
 
@@ -102,11 +110,14 @@ def find_sources(inputs: Inputs, report: Report) -> list[Source]:
     return list(sources.values())
 
 
-def keep_names_apart(sources: list[Source], known: Mapping[str, str]) -> None:
+def keep_names_apart(
+    sources: list[Source], known: Mapping[str, str], fingerprints: Mapping[str, str]
+) -> None:
     """Names files for an index that has been fed the `known` ones, a map from path to name.
 
     A known file keeps its name, and so replaces its earlier self. A new file takes more of its
     path if another file has its name, unless that one is gone: then it is taken to have moved.
+    Exports often share a name, so one with a fingerprint, by its path, must also match that.
     """
     owners = {name: path for path, name in known.items()}
     for source in sources:
@@ -118,11 +129,17 @@ def keep_names_apart(sources: list[Source], known: Mapping[str, str]) -> None:
         else:
             parts = Path(source.path).parts
             for length in range(source.name.count("/") + 2, len(parts) + 1):
-                owner = Path(owners.get(source.name, source.path))
-                if not owner.exists() or owner.samefile(source.path):
+                owner = owners.get(source.name, source.path)
+                if _is_same_file(source, owner, fingerprints.get(owner)):
                     break
                 source.name = _as_name(str(Path(*parts[-length:])))
             owners[source.name] = source.path
+
+
+def _is_same_file(source: Source, other: str, fingerprint: str | None) -> bool:
+    if Path(other).exists():
+        return Path(other).samefile(source.path)
+    return fingerprint is None or fingerprint == source.fingerprint()
 
 
 def _listed(inputs: Inputs) -> list[str]:

@@ -37,7 +37,7 @@ class Stream:
 
     To feed an index, give `indexed`: the `files` of all the earlier input, or {} at first. Then a
     text file is one document, numbered ids start with the file's name, and a name is never taken
-    from another file.
+    from another file. `fingerprints`, by path, tell a moved file from a new one of its name.
 
     With `processes`, a large folder is read by a process for each thread. As always with
     `multiprocessing`, the main module must then be safe to import.
@@ -48,6 +48,7 @@ class Stream:
         inputs: Inputs,
         *,
         indexed: Mapping[str, str] | None = None,
+        fingerprints: Mapping[str, str] | None = None,
         threads: int | None = None,
         processes: bool = False,
         **options: Any,
@@ -64,7 +65,7 @@ class Stream:
         alone = len(self.sources) == 1 and self.sources[0].named
         self._qualified = not alone or indexed is not None
         if indexed is not None:
-            keep_names_apart(self.sources, indexed)
+            keep_names_apart(self.sources, indexed, fingerprints or {})
         self._checked_ids = _CHECKED_IDS if indexed is None else 0
         if alone or self.options.columns:
             self.sources = [

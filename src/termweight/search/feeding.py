@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import pyarrow as pa
@@ -16,7 +17,6 @@ from termweight.errors import TermweightError
 from termweight.ids import Ids
 from termweight.reading.batch import Batch, Columns
 from termweight.reading.cells import folded
-from termweight.reading.sources import Source
 from termweight.reading.stream import Stream
 from termweight.search import writer as writing
 from termweight.search.manifest import NAME
@@ -24,7 +24,7 @@ from termweight.search.segment import COLUMN
 from termweight.search.snapshot import LiveDocuments
 from termweight.search.writer import Writer
 
-# Given the `indexed` keyword of Stream.
+# Given the `indexed` and `fingerprints` keywords of Stream.
 OpenStream = Callable[..., Stream]
 
 _FILE = "file"
@@ -36,8 +36,8 @@ def feed(writer: Writer, open_stream: OpenStream, prune: bool) -> tuple[int, int
     With `prune`, the documents of files that no longer exist go too.
     """
     before, added = len(writer), 0
-    known = _known_files(writer)
-    stream = open_stream(indexed=known)
+    known, fingerprints = _known_files(writer)
+    stream = open_stream(indexed=known, fingerprints=fingerprints)
     own_files = f"{writer.folder}{os.sep}"  # The index may be kept in the folder that it covers.
     stream.sources = [source for source in stream.sources if not source.path.startswith(own_files)]
     read = stream.files
@@ -55,9 +55,10 @@ def feed(writer: Writer, open_stream: OpenStream, prune: bool) -> tuple[int, int
     if outdated := set(known.values()) - kept:
         writer.delete(partial(_made_from, outdated, kept))
     # Rows with ids of their own show where they came from only in this column.
-    if tables := [name for path, name in gone.items() if Source(path, path, name, 0).is_table]:
+    if tables := [name for path, name in gone.items() if path in fingerprints]:
         writer.delete(partial(pc.is_in, value_set=arrow.from_strings(tables)), COLUMN + _FILE)
-    _record_files(writer, others | read)
+    fingerprints |= {s.path: s.fingerprint() for s in stream.sources if s.is_table}
+    _record_files(writer, others | read, fingerprints)
     return added, before + added - len(writer)
 
 
@@ -77,14 +78,13 @@ def _add_documents(writer: Writer, stream: Stream) -> int:
 
 def forget_unused_files(writer: Writer) -> None:
     """Drops the names of files that have no document left."""
-    if known := _known_files(writer):
+    known, fingerprints = _known_files(writer)
+    if known:
         ids = LiveDocuments(writer.parts).ids.to_arrow().cast(arrow.TEXT)
         names = arrow.from_strings(list(known.values()))
         files = [part.only_live(part.segment.field(COLUMN + _FILE)) for part in writer.parts]
         used = pc.is_in(names, value_set=pa.concat_arrays([ids, _wholes(ids), *files])).to_pylist()
-        _record_files(
-            writer, {p: n for (p, n), kept in zip(known.items(), used, strict=True) if kept}
-        )
+        _record_files(writer, dict(compress(known.items(), used)), fingerprints)
 
 
 def _gathered(stream: Stream) -> Iterator[list[Batch]]:
@@ -137,23 +137,33 @@ def _refuse_repeats(writer: Writer, ids: pa.Array, batches: list[Batch]) -> None
         )
 
 
-def _known_files(writer: Writer) -> dict[str, str]:
-    """The name that each file gave its ids, by its absolute path."""
+def _known_files(writer: Writer) -> tuple[dict[str, str], dict[str, str]]:
+    """By absolute path: the name that each file gave its ids, and each table's fingerprint."""
+    names, fingerprints = {}, {}
     try:
-        recorded = json.loads(writer.files).items()
-        return {os.path.normpath(writer.folder / path): str(name) for path, name in recorded}
+        for relative, entry in json.loads(writer.files).items():
+            path = os.path.normpath(writer.folder / relative)
+            if isinstance(entry, list):
+                names[path], fingerprints[path] = map(str, entry)
+            else:
+                names[path] = str(entry)
     except (ValueError, AttributeError, RecursionError):
         raise TermweightError(
             f"The index file {writer.folder / NAME} is damaged: its list of files is malformed. "
             "Restore it from a copy, or make it again."
         ) from None
+    return names, fingerprints
 
 
-def _record_files(writer: Writer, files: dict[str, str]) -> None:
+def _record_files(writer: Writer, files: dict[str, str], fingerprints: dict[str, str]) -> None:
     """Paths are kept relative to the index, so that it can be copied together with its files."""
 
     def relative(path: str) -> str:
         same_drive = Path(path).drive == writer.folder.drive
         return os.path.relpath(path, writer.folder).replace(os.sep, "/") if same_drive else path
 
-    writer.files = json.dumps({relative(path): name for path, name in files.items()}).encode()
+    entries = {
+        relative(path): [name, fingerprints[path]] if path in fingerprints else name
+        for path, name in files.items()
+    }
+    writer.files = json.dumps(entries).encode()
