@@ -228,6 +228,10 @@ def _one_column(texts: Any) -> Any:
             "Expected texts but got a dict. Write list(d.values()), or for a corpus with ids, "
             "Corpus(list(d.values()), ids=list(d))."
         )
+    if hasattr(texts, "npartitions"):
+        raise TermweightError(
+            "Only a Vectorizer takes a Dask collection. For this job, call its .compute() first."
+        )
     names = getattr(texts, "column_names", getattr(texts, "columns", None))
     if names is not None:
         if len(names) != 1:

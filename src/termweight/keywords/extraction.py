@@ -16,6 +16,7 @@ from termweight.keywords.result import Keywords
 from termweight.keywords.runs import Runs
 from termweight.keywords.scoring import Scoring
 from termweight.keywords.word_weights import document_weights, group_weights
+from termweight.vectorizing.weights import fitted_model
 
 if TYPE_CHECKING:
     from termweight.vectorizing.model import Model
@@ -36,7 +37,7 @@ def keywords(collection: Collection, top: int, by: Any, model: Any) -> Keywords:
                 "Groups are compared with each other, not with a model. Give by or model, not both."
             )
         return group_keywords(collection, Groups.by(collection, by), top)
-    background = None if model is None else _fitted(model)
+    background = None if model is None else fitted_model(model)
     analyzer = _analyzer(collection, background)
     runs = _runs(collection, analyzer)
     scoring = Scoring(analyzer, grouped=False)
@@ -81,14 +82,3 @@ def _runs(collection: Collection, analyzer: Analyzer) -> Runs:
         ("runs", analyzer.language),
         lambda: Runs.read(collection.texts, analyzer, any_language, collection.threads),
     )
-
-
-def _fitted(model: Any) -> "Model":
-    from termweight.vectorizing.vectorizer import Vectorizer
-
-    if not isinstance(model, Vectorizer):
-        raise TermweightError(
-            f"model must be a fitted Vectorizer, not {model!r}. "
-            "For a saved one, write model=Vectorizer.load(path)."
-        )
-    return model.fitted
