@@ -4,7 +4,9 @@ python -m benchmarks.vectorize CORPUS... [--work words,bigrams] [--megabytes 10]
 """
 
 import argparse
+import pickle
 import re
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +41,7 @@ FITS = {
     ),
     "pattern": ({"token_pattern": r"\b\w+\b"}, {}),
 }
-OTHERS = ("transform", "one", "hundred", "polars", "jieba")
+OTHERS = ("transform", "one", "hundred", "polars", "jieba", "load")
 
 
 def check_equal(left, right):
@@ -130,6 +132,19 @@ def compare_jieba(name, texts):
     print_row(name, work, duration(peer_time), "", f"{peer_time / seconds:.2f}×", "")
 
 
+def compare_loading(name, texts):
+    reference = TfidfVectorizer(ngram_range=(1, 3), max_features=1_000_000).fit(texts)
+    with tempfile.TemporaryDirectory() as folder:
+        pickled, model = Path(folder, "pickle"), Path(folder, "model")
+        pickled.write_bytes(pickle.dumps(reference))
+        tw.Vectorizer.from_sklearn(reference).save(model)
+        peer_time, theirs = best_time(lambda: pickle.loads(pickled.read_bytes()))
+        seconds, ours = best_time(lambda: tw.Vectorizer.load(model))
+    check_equal(ours.transform(texts[:100]), theirs.transform(texts[:100]))
+    work = f"loading {len(ours.idf_):,} terms, against a pickle"
+    print_row(name, work, duration(peer_time), "", f"{peer_time / seconds:.1f}×", "")
+
+
 def run(name, work, texts):
     short = [" ".join(text.split()[:12]) for text in texts[:: max(len(texts) // 1000, 1)]]
 
@@ -151,6 +166,8 @@ def run(name, work, texts):
         compare_polars(name, texts)
     elif work == "jieba":
         compare_jieba(name, texts)
+    elif work == "load":
+        compare_loading(name, texts)
     elif work == "transform":
         compare(name, work, texts, transforming)
     elif work == "one":
