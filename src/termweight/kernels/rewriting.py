@@ -23,9 +23,22 @@ from termweight.kernels.characters import (
     kernel_script_of,
 )
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.intrinsics import copy_adding
+from termweight.kernels.intrinsics import copy_adding, load64
 
 NO_TERMS = 1 << 32
+_TOP_BITS = np.uint64(0x8080808080808080)
+_UP_TO_CC = np.uint64(0x3434343434343434)  # Carries the low seven bits of CC into the top one.
+
+
+@helper
+def _may_have_marks(data: Bytes, start: int, end: int) -> bool:
+    """False if no byte reaches CC, which starts the first mark: so for most Latin words."""
+    reached = np.uint64(0)
+    while start < end:
+        word = load64(data, start)
+        reached |= word & (word & ~_TOP_BITS) + _UP_TO_CC
+        start += 8
+    return bool(reached & _TOP_BITS)
 
 
 @helper
@@ -33,8 +46,10 @@ def _traits(data: Bytes, start: int, end: int, table: Int64s, wanted: int) -> in
     traits = TOO_LONG if end - start > MAX_WORD_BYTES else 0
     if start < end and kernel_script_of(decode(data, start, end)[0]) != SPACED:
         traits |= UNSPACED
+    if not (wanted & APOSTROPHE or (wanted & UNSTABLE and _may_have_marks(data, start, end))):
+        return traits & wanted
     previous = 0
-    while start < end and wanted & (APOSTROPHE | UNSTABLE):
+    while start < end:
         code, width = decode(data, start, end)
         entry = table[code]
         if code == ord("'"):
@@ -55,16 +70,20 @@ def claim_unseen(
     numbers: UInt32s, memo: OutInt64s, data: Bytes, offsets: Int64s, table: Int64s, wanted: int
 ) -> Int32s:
     """Notes each unseen word as unchanged, and returns those that have a `wanted` trait."""
-    claimed = np.empty(len(numbers), np.int32)
+    claimed = np.empty(len(numbers) + 1, np.int32)
+    unseen = 0
+    for index in range(len(numbers)):  # No branch: a third of the words can be new.
+        number = numbers[index]
+        entry = memo[number]
+        memo[number] = entry | -signed(entry == 0) & (2 << 32 | signed(number))
+        claimed[np.uint64(unseen)] = number
+        unseen += entry == 0
+    if wanted & ANY_WORD:
+        return claimed[:unseen]
     count = 0
-    for number in numbers:
-        if memo[number] == 0:
-            memo[number] = 2 << 32 | signed(number)
-            claimed[count] = number
-            if wanted & ANY_WORD:
-                count += 1
-            elif wanted:
-                count += _traits(data, offsets[number], offsets[number + 1], table, wanted) != 0
+    for index in range(unseen if wanted else 0):
+        word = claimed[count] = claimed[index]
+        count += _traits(data, offsets[word], offsets[word + 1], table, wanted) != 0
     return claimed[:count]
 
 
