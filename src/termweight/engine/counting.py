@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from termweight import progress
 from termweight.engine.counts import Counts, Rows
 from termweight.engine.interner import grown
-from termweight.engine.lane import Block, Lane, Stream
+from termweight.engine.lane import Block, Lane, Stream, draw_lane
 from termweight.engine.recipe import Recipe
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
@@ -73,7 +73,7 @@ class Sequences(NamedTuple):
 def sequences(texts: Any, recipe: Recipe, threads: int | None = None) -> Sequences:
     lanes: list[Lane] = []
 
-    def read(lane: Lane, batch: Texts) -> tuple[Lane, Stream]:
+    def read(lane: Lane, batch: Texts) -> tuple[Lane, Stream, draw_lane]:
         stream = lane.read(batch)
         lane.count(stream)
         return lane, stream
@@ -108,7 +108,7 @@ class Counter:
     ) -> Rows:
         texts = texts if isinstance(texts, Parts) else as_texts(texts)
         if isinstance(texts, Texts) and texts.is_one_batch():
-            lane = _draw(self._idle, self.recipe)
+            lane = draw_lane(self._idle, self.recipe)
             block = lane.count(lane.read(texts), tally=False)
             lane.find_columns(self.terms)
             rows = block_rows(block, self.column_count, convert, dtype)
@@ -134,7 +134,7 @@ class OpenCounter:
     def count(self, texts: Texts, threads: int | None = None) -> Counts:
         if len(texts) > _FEW_TEXTS or not texts.is_one_batch():
             return count(texts, self._recipe, threads)
-        lane = _draw(self._idle, self._recipe)
+        lane = draw_lane(self._idle, self._recipe)
         stream = lane.read(texts)
         terms, numbers = lane.strings().sorted(list(set(stream.numbers.tolist())))
         if len(lane.columns) < lane.interner.size:
@@ -150,13 +150,6 @@ def _count_only(lane: Lane, batch: Texts) -> Block:
     return lane.count(lane.read(batch), tally=False).stored()
 
 
-def _draw(idle: list[Lane], recipe: Recipe) -> Lane:
-    try:
-        return idle.pop()
-    except IndexError:
-        return Lane(recipe)
-
-
 def _run(
     texts: Any,
     recipe: Recipe,
@@ -167,7 +160,7 @@ def _run(
     """`work` on each batch, with a lane that no other thread holds. `lanes` ends with them all."""
 
     def work_in_a_lane(batch: Texts) -> Result:
-        lane = _draw(lanes, recipe)
+        lane = draw_lane(lanes, recipe)
         result = work(lane, batch)
         lanes.append(lane)
         advance(len(batch))

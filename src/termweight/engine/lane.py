@@ -133,6 +133,14 @@ class Lane:
         return Groups(text, bounds, offsets), traits
 
 
+def draw_lane(idle: list[Lane], recipe: Recipe) -> Lane:
+    """One of the idle lanes, or a new one. Threads may share the list."""
+    try:
+        return idle.pop()
+    except IndexError:
+        return Lane(recipe)
+
+
 class _Rewriter:
     """Applies a step, and remembers what it made of each word."""
 

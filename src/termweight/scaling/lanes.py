@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from termweight.engine.counting import join_lanes
 from termweight.engine.counts import Rows
-from termweight.engine.lane import Block, Lane
+from termweight.engine.lane import Block, Lane, draw_lane
 from termweight.engine.recipe import Recipe
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
@@ -40,10 +40,7 @@ class _LanePool:
         self.idle: list[Lane] = []
 
     def draw(self) -> Lane:
-        try:
-            return self.idle.pop()
-        except IndexError:
-            return Lane(self._recipe)
+        return draw_lane(self.idle, self._recipe)
 
     def is_full(self, lane: Lane) -> bool:
         size, most = lane.interner.size, self._most_strings
