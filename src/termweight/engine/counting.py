@@ -73,7 +73,7 @@ class Sequences(NamedTuple):
 def sequences(texts: Any, recipe: Recipe, threads: int | None = None) -> Sequences:
     lanes: list[Lane] = []
 
-    def read(lane: Lane, batch: Texts) -> tuple[Lane, Stream, draw_lane]:
+    def read(lane: Lane, batch: Texts) -> tuple[Lane, Stream]:
         stream = lane.read(batch)
         lane.count(stream)
         return lane, stream
