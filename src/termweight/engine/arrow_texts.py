@@ -33,9 +33,6 @@ class ArrowTexts(base.Texts):
             return base.ListTexts([self[row] for row in chosen.tolist()])
         return ArrowTexts(self._column.take(arrow.from_numpy(chosen)))
 
-    def head(self, rows: int) -> base.Texts:
-        return ArrowTexts(self._column[:rows])
-
     def tolist(self) -> list[str]:
         try:
             return self._column.to_pylist()

@@ -117,7 +117,7 @@ class Counter:
             return rows
         lanes: list[Lane] = []
         blocks = _run(texts, self.recipe, lanes, _count_only, threads)
-        self.terms.find(Strings.of([]))  # Builds the look-up once, not on every thread.
+        self.terms.lookup()  # Built once, not on every thread.
         parallel_map(lambda lane: lane.find_columns(self.terms), lanes, threads)
         for lane in lanes:
             lane.close()

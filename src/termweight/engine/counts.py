@@ -89,6 +89,11 @@ class Counts:
         return rows.to_csr(len(self.terms))
 
 
+def entry_rows(indptr: NDArray[np.integer]) -> NDArray[np.int64]:
+    """The row that each entry is in."""
+    return np.repeat(np.arange(len(indptr) - 1), np.diff(indptr))
+
+
 def places_of(chosen: NDArray[np.integer], size: int) -> NDArray[np.int32]:
     """For each of `size` things, its position in `chosen`, or -1."""
     places = np.full(size, -1, np.int32)

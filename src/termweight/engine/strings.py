@@ -146,11 +146,15 @@ class Strings:
 
     def find(self, wanted: "Strings | Spans") -> NDArray[np.int32]:
         """The position of each wanted string among these, which are distinct, or -1."""
+        return self.lookup().find(*(wanted.spans() if isinstance(wanted, Strings) else wanted))
+
+    def lookup(self) -> Interner:
+        """The table behind `find`, built on first use. Threads that race would each build one."""
         if self._lookup is None:
             lookup = Interner(len(self))
             lookup.add(*self.spans())
             self._lookup = lookup
-        return self._lookup.find(*(wanted.spans() if isinstance(wanted, Strings) else wanted))
+        return self._lookup
 
 
 def merge_sorted(

@@ -40,9 +40,6 @@ class Texts(ABC):
     def take(self, rows: ArrayLike) -> "Texts": ...
 
     @abstractmethod
-    def head(self, rows: int) -> "Texts": ...
-
-    @abstractmethod
     def tolist(self) -> list[str]: ...
 
     @abstractmethod
@@ -82,9 +79,6 @@ class ListTexts(Texts):
 
     def take(self, rows: ArrayLike) -> Texts:
         return self._part([self._items[row] for row in np.asarray(rows).tolist()], 0)
-
-    def head(self, rows: int) -> Texts:
-        return self._part(self._items[:rows], 0)
 
     def tolist(self) -> list[str]:
         return [item if type(item) is str else self[row] for row, item in enumerate(self._items)]

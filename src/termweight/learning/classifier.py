@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from termweight.analysis.analyzer import Analyzer
 from termweight.collection import Collection
-from termweight.engine.texts import Texts
+from termweight.engine.texts import Texts, as_texts
 from termweight.errors import NotFittedError, TermweightError, unknown_choice, whole_number
 from termweight.ids import as_ids
 from termweight.kernels.characters import CJK, HANGUL, SPACED, script_of
 from termweight.learning import linear
 from termweight.learning.evaluation import Evaluation, cross_validate
-from termweight.learning.labels import Examples, examples_of, texts_of
+from termweight.learning.labels import Examples, examples_of
 from termweight.learning.trained import Trained
 from termweight.output.table import Table
 from termweight.vectorizing.estimator import Estimator
@@ -168,7 +168,7 @@ class Classifier(Estimator):
         )
 
     def _weigh(self, texts: Any) -> Any:
-        return self.fitted.weigh(texts_of(texts), self.threads)
+        return self.fitted.weigh(as_texts(texts), self.threads)
 
     def _margins(self, texts: Any) -> NDArray[np.float64]:
         return np.concatenate(list(self.fitted.linear.margins(self._weigh(texts))))

@@ -26,13 +26,9 @@ class Examples(NamedTuple):
         return Examples(self.texts.take(rows), self.codes[rows], self.classes)
 
 
-def texts_of(documents: Any) -> Texts:
-    return documents.texts if isinstance(documents, Collection) else as_texts(documents)
-
-
 def examples_of(documents: Any, labels: Any) -> Examples:
     """The documents that have a label. For a Corpus, `labels` may be the name of a column."""
-    texts = texts_of(documents)
+    texts = as_texts(documents)
     if isinstance(documents, Collection) and isinstance(labels, str):
         codes, classes = Groups.by(documents, labels)
     else:

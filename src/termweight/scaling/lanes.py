@@ -92,7 +92,7 @@ class StreamCounter:
     def count(self, texts: Texts) -> Iterator[Rows]:
         """The counts, in runs of documents that depend on the texts alone."""
         with self._indexing:
-            self.terms.find(Strings.of([]))  # Builds the look-up once, not on every thread.
+            self.terms.lookup()  # Built once, not on every thread.
         lane, entries = self._lanes.draw(), 0
         blocks: list[Block] = []
         for batch in texts.batches():

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from termweight.engine.counts import Counts
+from termweight.engine.counts import Counts, entry_rows
 from termweight.kernels.ranking import rank
 from termweight.kernels.weigh_lists import FLOOR_RANK, measure_documents, weigh_lists
 from termweight.search.postings import InvertedFile
@@ -36,7 +36,7 @@ class Hits(NamedTuple):
 
     def queries(self) -> NDArray[np.int64]:
         """For each hit, the position of its query."""
-        return np.repeat(np.arange(len(self.indptr) - 1), np.diff(self.indptr))
+        return entry_rows(self.indptr)
 
     def ranks(self) -> NDArray[np.int64]:
         return np.arange(1, len(self.scores) + 1) - self.indptr[:-1].repeat(np.diff(self.indptr))

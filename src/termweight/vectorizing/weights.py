@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from termweight import limits
 from termweight.analysis.analyzer import Analyzer
 from termweight.collection import Collection
-from termweight.engine.counts import Counts
+from termweight.engine.counts import Counts, entry_rows
 from termweight.errors import TermweightError
 from termweight.ids import Ids
 from termweight.output.formats import MATRIX_FORMATS, named_format
@@ -64,7 +64,7 @@ class Weights:
         counts = self.counts
         return Table(
             {
-                "id": lambda: self._ids.take(np.repeat(range(len(counts)), np.diff(counts.indptr))),
+                "id": lambda: self._ids.take(entry_rows(counts.indptr)),
                 "term": lambda: counts.terms.take(counts.indices),
                 "count": counts.values.astype(np.int64),
                 "tf": lambda: self._weigher.term_frequencies(counts.indptr, counts.values),
@@ -120,7 +120,7 @@ class Weights:
         whole = self.scheme == Scheme.of("counts")
         values = counts.values.astype(np.int64) if whole else self._values()
         by_term = np.zeros((len(counts.terms), len(counts)), values.dtype)
-        by_term[counts.indices, np.repeat(range(len(counts)), np.diff(counts.indptr))] = values
+        by_term[counts.indices, entry_rows(counts.indptr)] = values
         names = ["id (term)" if term == "id" else term for term in self.terms]
         return Table({"id": self._ids} | dict(zip(names, by_term, strict=True)))
 
