@@ -132,24 +132,43 @@ class Counter:
 
 
 class OpenCounter:
-    """Gives what `count` gives, but reuses its lanes for small calls. Threads may share one."""
+    """As `count` and `sequences`, but reuses its lanes for small calls. Threads may share one."""
 
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
         self._kept = Lanes(recipe)
 
     def count(self, texts: Texts, threads: int | None = None) -> Counts:
-        if len(texts) > _FEW_TEXTS or not texts.is_one_batch():
-            return count(texts, self._recipe, threads)
-        return self._kept.lend(_count_alone, texts, KEPT_STRINGS)
+        if _are_few(texts):
+            return self._kept.lend(_count_alone, texts, KEPT_STRINGS)
+        return count(texts, self._recipe, threads)
+
+    def sequences(self, texts: Texts, threads: int | None = None) -> Sequences:
+        if _are_few(texts):
+            return self._kept.lend(_list_alone, texts, KEPT_STRINGS)
+        return sequences(texts, self._recipe, threads)
 
 
-def _count_alone(lane: Lane, batch: Texts) -> Counts:
-    """With the terms of this batch as the columns, whatever else the lane has met."""
+def _are_few(texts: Texts) -> bool:
+    return len(texts) <= _FEW_TEXTS and texts.is_one_batch()
+
+
+def _read_alone(lane: Lane, batch: Texts) -> tuple[Stream, Strings]:
+    """Makes the terms of this batch the lane's columns, whatever else it has met."""
     stream = lane.read(batch)
     terms, numbers = lane.strings().sorted(list(set(stream.numbers.tolist())))
     if len(lane.columns) < lane.interner.size:
         lane.columns = grown(lane.columns, lane.interner.capacity)
     lane.columns[numbers] = np.arange(len(terms))
+    return stream, terms
+
+
+def _count_alone(lane: Lane, batch: Texts) -> Counts:
+    stream, terms = _read_alone(lane, batch)
     rows = batch_rows(lane.count(stream, tally=False), len(terms), copy_counts, np.int32)
     return Counts(*rows, terms)
+
+
+def _list_alone(lane: Lane, batch: Texts) -> Sequences:
+    stream, terms = _read_alone(lane, batch)
+    return Sequences(stream.offsets, lane.columns[stream.numbers], terms)

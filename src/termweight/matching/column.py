@@ -12,6 +12,8 @@ from termweight.engine.intake import as_texts
 from termweight.engine.texts import Texts
 from termweight.kernels.joining.spelling import Spellings, shares_misspelt
 from termweight.kernels.joining.vectors import Vectors, shared_features
+from termweight.kernels.joining.wording import IDEOGRAPHIC
+from termweight.kernels.text.characters import script_of
 from termweight.matching.blanks import is_blank, squeezed
 from termweight.matching.blocking import Rows, hashed
 from termweight.matching.lists import Listed
@@ -26,7 +28,12 @@ _MOST_MISSPELT = 0.4
 _NEAR_MISS = 0.25
 _SHORT_NAME_LETTERS = 28
 # Several words, and not just the parts of a number.
-_PHRASE = re.compile(r"[^\W\d] | [^\W\d]|[\u3040-\ud7ff]")
+_PHRASE = re.compile(r"[^\W\d] | [^\W\d]")
+
+
+def _is_phrase(cell: str) -> bool:
+    scripts = () if cell.isascii() else map(script_of, map(ord, cell))
+    return bool(_PHRASE.search(cell)) or any(script in IDEOGRAPHIC for script in scripts)
 
 
 class Cells(NamedTuple):
@@ -45,7 +52,7 @@ class Cells(NamedTuple):
         keys = distinct.keys
         letters = list(map(squeezed, keys))
         hashes = np.array([0 if is_blank(text) else hashed(text) for text in letters], np.uint64)
-        is_phrase = np.array([bool(_PHRASE.search(key)) for key in keys], np.bool_)
+        is_phrase = np.array(list(map(_is_phrase, keys)), np.bool_)
         is_worded = is_phrase | np.array(list(map(str.isalpha, letters)), np.bool_)
         return cls(
             distinct.codes,

@@ -55,7 +55,7 @@ def group(comparison: Comparison, min_score: float | None, decisions: Decisions)
     bounds, width, keys = BOUNDS["dedupe"][records is not None], fitted.space.width, fitted.keys
     words, reads_names = None, (min_score or 1) > _LOOSE
     if reads_names and not records and fitted.space.basis.for_names:
-        words = words_of(fitted.listed.texts.tolist())
+        words = words_of(fitted.listed.texts.tolist(), fitted.threads)
         if len(words.numbers) <= _NAME_WORDS * len(keys):
             bounds = BOUNDS_BY_WORDING
 

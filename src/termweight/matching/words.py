@@ -1,21 +1,32 @@
 """The words of names, in the form in which `kernels.joining.wording` compares them."""
 
 import re
-import unicodedata
-from array import array
-from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import accumulate, count
+from dataclasses import replace
+from functools import cache
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
-from termweight.analysis.normalisation import normalise
+from termweight.analysis.analyzer import Analyzer
+from termweight.analysis.recipes import whole_word_recipe
+from termweight.engine.counting import OpenCounter
 from termweight.engine.counts import entry_rows
 from termweight.engine.intake import as_texts
+from termweight.engine.recipe import SPLITTING, Step
+from termweight.engine.spans import Groups
 from termweight.kernels.joining.spelling import Spellings
-from termweight.kernels.joining.wording import DETAIL, FILLER, NUMBER, QUALIFIER, WORD, Words
+from termweight.kernels.joining.wording import (
+    DETAIL,
+    FILLER,
+    IDEOGRAPHIC,
+    NUMBER,
+    QUALIFIER,
+    WORD,
+    Words,
+)
+from termweight.kernels.text.characters import ANY_WORD, script_of
 from termweight.matching.basis import closed_up
 
 # A short list cannot show by its own counts what these say. Legal forms and articles say nothing.
@@ -48,29 +59,19 @@ _KINDS = {
 _SIGN_WORDS = {"+": "plus", "#": "sharp", "♯": "sharp", "<": "below", "≤": "below", ">": "above"}
 _SIGN_WORDS |= {"≥": "above", "$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee"}
 _SIGN_WORDS |= dict.fromkeys("-−–", "minus") | {"++": "plusplus"}
+# The sign comes first, since a pattern that starts with a set of characters is searched for quickly.
 _SIGNS = re.compile(
-    r"""(?=[-−–+#♯<>≤≥$€£¥₹])(?:
-    (?<=\w)\+\+?(?![\w+])                       # C++ and Galaxy S21+
-    | (?<=\b[^\W\d])[-−–#♯](?![^ ,;)/])         # C# and blood of type A-
-    | (?<![^ (=:])(?<!\d\ )[-−–](?=[$€£.]?\d)   # -5, but not 2-5 or A-5
-    | [<>≤≥](?=[ =]?\d) | [$€£¥₹]
+    r"""[-−–+#♯<>≤≥$€£¥₹](?:
+    (?<=\w\+)\+?(?![\w+])                                   # C++ and Galaxy S21+
+    | (?<=\b[^\W\d][-−–#♯])(?![^ ,;)/])                     # C# and blood of type A-
+    | (?<=[-−–])(?<![^ (=:].)(?<!\d\ .)(?=[$€£.]?\d)        # -5, but not 2-5 or A-5
+    | (?<=[<>≤≥])(?=[ =]?\d) | (?<=[$€£¥₹])
     )""",
     re.VERBOSE,
 )
-_IDEOGRAPHS = r"\u3005-\u9fff\uac00-\ud7ff\U00020000-\U0003ffff"
-# A number, a character of Chinese, Japanese or Korean, or a run of other letters.
-_PIECE = re.compile(
-    "|".join(
-        [
-            r"\d+(?:\.\d+)*",
-            *_UNSPACED_FILLERS.split(),
-            f"[{_IDEOGRAPHS}]",
-            rf"[^\d. {_IDEOGRAPHS}]+",
-        ]
-    )
-)
-_UNSAID = re.compile(r"['’]|(?<=\d)(,(?=\d{3})|(st|nd|rd|th)\b)")
-_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_NUMBER_OR_LETTERS = re.compile(r"\d+(?:[.,]\d+)*|\D+")
+_FILLER_OR_CHARACTER = re.compile("|".join([*_UNSPACED_FILLERS.split(), "."]))
+_UNSAID = re.compile(r"'|(?<=\d)(,(?=\d{3})|(st|nd|rd|th)\b)")
 _IDLE_ZEROS = re.compile(r"^0+(?=\d)|\.0+$|(?<=\.\d)0+$")
 # Numerals of one letter stay letters, since they are more often initials.
 _ROMAN_NUMERALS = {
@@ -88,16 +89,12 @@ def spellings(strings: Sequence[str]) -> Spellings:
     return Spellings(letters, np.array([0, *accumulate(map(len, strings))], np.int64))
 
 
-def words_of(texts: Sequence[str]) -> Words:
-    texts = closed_up(as_texts([_SIGNS.sub(_spelt_out, text) for text in texts]), 1).tolist()
-    known: dict[str, int] = defaultdict(count().__next__)
-    indptr, numbers = array("q", [0]), array("i")
-    for text in texts:
-        numbers.extend([known[word] for token in text.split() for word in _pieces(token)])
-        indptr.append(len(numbers))
-    kinds = np.array(list(map(_kind, known)), np.uint8)
-    slips = np.zeros(len(known), np.uint8)
-    return Words(np.array(indptr), np.array(numbers), kinds, slips, *spellings(list(known)))
+def words_of(texts: Sequence[str], threads: int | None = 1) -> Words:
+    signed = as_texts([_SIGNS.sub(_spelt_out, text) for text in texts])
+    indptr, numbers, terms = _reader().sequences(closed_up(signed, threads), threads)
+    words = terms.tolist()
+    kinds = np.array(list(map(_kind, words)), np.uint8)
+    return Words(indptr, numbers, kinds, np.zeros(len(words), np.uint8), *spellings(words))
 
 
 def wording_keys(words: Words) -> NDArray[np.uint64]:
@@ -120,21 +117,21 @@ def _kind(word: str) -> int:
     return NUMBER if word[0].isdecimal() else _KINDS.get(word, WORD if len(word) > 1 else DETAIL)
 
 
-@lru_cache(maxsize=1 << 16)
-def _pieces(token: str) -> tuple[str, ...]:
-    """What stands between spaces, cut into words. Equal numbers are spelt alike: II, 02 and 2.0."""
-    token = normalise(token, fold_accents=True)
-    if token.isalpha() and token.isascii():
-        return (_NUMERALS.get(token, token),)
-    token = _DECIMAL_COMMA.sub(".", _UNSAID.sub("", token))
-    token = "".join([c if c == "." or unicodedata.category(c)[0] in "LMN" else " " for c in token])
-    return tuple(
-        _plain_number(piece) if piece[0].isdecimal() else _NUMERALS.get(piece, piece)
-        for piece in _PIECE.findall(token)
-    )
+@cache
+def _reader() -> OpenCounter:
+    recipe = whole_word_recipe(Analyzer(fold_accents=True))
+    cutting = Step(SPLITTING, ANY_WORD, lambda words: Groups.of(list(map(_pieces, words))))
+    return OpenCounter(replace(recipe, steps=(*recipe.steps, cutting)))
 
 
-def _plain_number(digits: str) -> str:
-    if not digits.isascii():
-        digits = "".join(str(unicodedata.decimal(digit, digit)) for digit in digits)
-    return _IDLE_ZEROS.sub("", digits)
+def _pieces(word: str) -> list[str]:
+    """Parts numbers from letters, and spells equal numbers alike: II, 02 and 2.0."""
+    if script_of(ord(word[0])) in IDEOGRAPHIC:
+        return _FILLER_OR_CHARACTER.findall(word)
+    pieces = [word] if word.isalpha() else _NUMBER_OR_LETTERS.findall(_UNSAID.sub("", word))
+    return [_plain_number(p) if p[0].isdecimal() else _NUMERALS.get(p, p) for p in pieces]
+
+
+def _plain_number(number: str) -> str:
+    digits = [str(int(digit)) if digit.isdecimal() else "." for digit in number]
+    return _IDLE_ZEROS.sub("", "".join(digits))

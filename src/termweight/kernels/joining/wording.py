@@ -14,6 +14,7 @@ from termweight.kernels.compile import helper, kernel
 from termweight.kernels.entries import entries_of
 from termweight.kernels.joining.respelling import abbreviates, is_typo
 from termweight.kernels.joining.spelling import LONGEST_SPELLING, EditTable
+from termweight.kernels.text.characters import CJK, HANGUL, kernel_script_of
 
 # The kinds of word. A filler, such as Ltd, says nothing. A detail, such as an initial, may be left
 # out, but not replaced. A qualifier, such as West, may be neither.
@@ -28,7 +29,8 @@ _SHORT_NAME = 5
 FEW_WORDS = 3
 # Past both of these, as for a name with its address, it has to be a single word.
 _DESCRIPTION_WORDS, _DESCRIPTION_LETTERS = 8, 35
-_FIRST_IDEOGRAPH = 0x3005
+# The scripts in whose names each character counts as a word.
+IDEOGRAPHIC = (CJK, HANGUL)
 
 Counted = Annotated[NDArray[np.int32], writes(np.int32, 3)]
 
@@ -122,7 +124,7 @@ def _unexplained(
         is_short = WORD <= kind < NUMBER and words.offsets[word + 1] - start <= _SHORT_WORD
         numbers += kind == NUMBER
         qualifiers += kind == QUALIFIER
-        ideographs += words.letters[start] >= _FIRST_IDEOGRAPH
+        ideographs += kernel_script_of(words.letters[start]) in IDEOGRAPHIC
         if meant == 1 and kind == WORD and len(mine) <= _SHORT_NAME:
             leading += is_short or len(mine) == place + 2
         short += is_short
