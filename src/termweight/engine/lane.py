@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight.engine.interner import Interner, grown
-from termweight.engine.recipe import SPLITTING, Recipe, Step
+from termweight.engine.recipe import Recipe, Step
 from termweight.engine.shelf import Shelf
 from termweight.engine.spans import Groups, Spans, check_size
 from termweight.engine.strings import Strings
@@ -54,9 +54,9 @@ class Lane:
         self.documents = 0  # Those that were tallied.
         self._looked_up = 0
         self._running = np.zeros(0, np.uint32)
-        self._rewriters = _rewriters(recipe.steps, self)
+        self._steps = Chain(recipe.steps, self)
         self._needed: dict[int, list[_Rewriter]] = {}  # By the traits of a batch.
-        self._token_rewriters: list[_Rewriter] | None = None
+        self._token_steps: Chain | None = None
 
     def strings(self) -> Strings:
         """Every string that has a number: the terms, and the words that they came from."""
@@ -64,11 +64,10 @@ class Lane:
 
     def words(self, batch: Texts) -> tuple[Groups, list["_Rewriter"]]:
         """The words of a batch before any step, and the steps that may change some of them."""
-        recipe, rewriters = self.recipe, self._rewriters
+        recipe, rewriters = self.recipe, self._steps.links
         if recipe.tokenizer or batch.tokenized:
-            if self._token_rewriters is None:
-                self._token_rewriters = _rewriters(recipe.token_steps, self)
-            return batch.tokens(recipe.tokenizer), self._token_rewriters
+            self._token_steps = self._token_steps or Chain(recipe.token_steps, self)
+            return batch.tokens(recipe.tokenizer), self._token_steps.links
         words, _, traits = recipe.split(batch.characters())
         if traits not in self._needed:
             self._needed[traits] = [
@@ -81,8 +80,7 @@ class Lane:
         words, rewriters = self.words(batch)
         if rewriters:
             stream = Stream(interner.add(words.data, words.bounds), words.offsets)
-            for rewriter in rewriters:
-                stream = rewriter.apply(stream, interner)
+            stream = self.rewritten(stream, rewriters)
             if recipe.ngrams == (1, 1):
                 return stream
             check_size(int(interner.offsets[interner.size]))
@@ -91,6 +89,14 @@ class Lane:
         if recipe.ngrams != (1, 1):
             words = Groups(*word_grams(*words, *recipe.ngrams, recipe.unspaced_alone))
         return Stream(interner.add(words.data, words.bounds), words.offsets)
+
+    def rewritten(self, stream: Stream, rewriters: list["_Rewriter"]) -> Stream:
+        """A stream of `words` after their steps, in one pass however many those are."""
+        if len(rewriters) == 1:
+            return rewriters[0].apply(stream, self.interner)
+        tokens = self._token_steps
+        chain = tokens if tokens and rewriters is tokens.links else self._steps
+        return chain.apply(stream, self.interner)
 
     def count(self, stream: Stream, tally: bool = True) -> CountedBatch:
         """Counts a batch. With `tally`, it adds to each term's document frequency and total."""
@@ -123,7 +129,7 @@ class Lane:
 
     def close(self) -> None:
         """Frees all but `columns`, once no more will be read."""
-        del self.interner, self.tallies, self._running, self._rewriters, self._token_rewriters
+        del self.interner, self.tallies, self._running, self._steps, self._token_steps
         self._needed.clear()
 
 
@@ -177,23 +183,15 @@ class _Rewriter:
             self._pool_size = end
 
 
-class _Chain(_Rewriter):
+class Chain(_Rewriter):
     """Several steps in one pass over a batch. Only new words go through each of them."""
 
     def __init__(self, steps: tuple[Step, ...], lane: Lane) -> None:
-        super().__init__(Step(steps[-1].name, ANY_WORD), lane)
-        self._links = [_Rewriter(step, lane) for step in steps]
+        super().__init__(Step("every step", ANY_WORD), lane)
+        self.links = [_Rewriter(step, lane) for step in steps]
 
     def _terms_of(self, words: NDArray[np.int32], interner: Interner) -> Stream:
         stream = Stream(words.view(np.uint32), np.arange(len(words) + 1))
-        for link in self._links:
+        for link in self.links:
             stream = link.apply(stream, interner)
         return stream
-
-
-def _rewriters(steps: tuple[Step, ...], lane: Lane) -> list[_Rewriter]:
-    """The steps that split stay apart: most batches skip them, and `locate` follows each."""
-    split = max((end for end, step in enumerate(steps, 1) if step.name == SPLITTING), default=0)
-    if len(steps) - split < 2:
-        return [_Rewriter(step, lane) for step in steps]
-    return [*(_Rewriter(step, lane) for step in steps[:split]), _Chain(steps[split:], lane)]

@@ -1,7 +1,6 @@
 """Every document's words in order, neither stemmed nor removed: for phrases, prefixes and typos."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -48,10 +47,7 @@ class Wording:
 
     @classmethod
     def of_texts(cls, texts: Any, analyzer: Analyzer, threads: int | None) -> Self:
-        recipe = word_recipe(analyzer)
-        # Under another name the steps share one pass. Only `locate` needs them apart.
-        steps = tuple(replace(step, name="spell") for step in recipe.steps)
-        lanes = Lanes(replace(recipe, steps=steps), threads)
+        lanes = Lanes(word_recipe(analyzer), threads)
         pieces = lanes.map(lambda lane, batch: (lane, lane.read(batch)), texts)
         strings = {lane: lane.strings() for lane, _ in pieces}
         return cls.of([(strings[lane], stream) for lane, stream in pieces])
