@@ -45,12 +45,16 @@ def find_column(name: str, names: Iterable[str]) -> str | None:
     return alike[0] if alike else None
 
 
+class UnknownColumnError(TermweightError):
+    """A name means none of a table's columns."""
+
+
 def require_column(name: str, names: Iterable[str]) -> str:
     """As `find_column`, but a name that means none is an error that lists them."""
     candidates = list(names)
     found = find_column(name, candidates)
     if found is None:
-        raise unknown_choice("column", name, candidates)
+        raise UnknownColumnError(unknown_choice("column", name, candidates))
     return found
 
 

@@ -40,6 +40,7 @@ def test_the_right_list_may_name_its_columns_otherwise(tmp_path):
         *("--right-id", "code", "--right-block", "town"),
     )
     assert [(row["left_id"], row["right_id"]) for row in found if row["score"]] == [("12", "y")]
+    assert "--right-text" in run("match", CUSTOMERS, other, "--text", "name").stderr
 
 
 def test_match_within_one_list():

@@ -86,6 +86,7 @@ def command(
     A row with no match is listed too, with nothing on the right. With several --text columns, or
     with none named, rows are compared as records.
     """
+    from termweight.cells import UnknownColumnError
     from termweight.matching.matcher import match
 
     changes = {name: value for name, value in [("text", right_text), ("id", right_id)] if value}
@@ -97,8 +98,8 @@ def command(
     if right is not None:
         try:
             rights = reader.corpus(right, analyzer, threads, right_where, records=True, **changes)
-        except TermweightError as error:
-            if changes or right_where or "Unknown column" not in str(error):
+        except UnknownColumnError as error:
+            if changes or right_where:
                 raise
             raise TermweightError(
                 f"{error} Name its own with --right-text or --right-id."

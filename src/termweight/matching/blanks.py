@@ -41,10 +41,10 @@ def without_placeholders(counts: Counts, texts: Texts, counter: OpenCounter) -> 
     """The counts that `counter` made of `texts`, with no terms for those that are placeholders."""
     sizes = counts.indptr[1:] - counts.indptr[:-1]
     rows = sizes.nonzero()[0]
-    if len(rows) > 1:  # Only a text that starts and ends with a placeholder's terms has to be read.
-        telltale = _terms_of_placeholders(counter).find(counts.terms) >= 0
-        rows = rows[telltale[counts.indices[counts.indptr[rows]]]]
-        rows = rows[telltale[counts.indices[counts.indptr[rows + 1] - 1]]]
+    # Only a text that starts and ends with a placeholder's terms has to be read.
+    telltale = _terms_of_placeholders(counter).find(counts.terms) >= 0
+    rows = rows[telltale[counts.indices[counts.indptr[rows]]]]
+    rows = rows[telltale[counts.indices[counts.indptr[rows + 1] - 1]]]
     if not (blanks := [row for row in rows.tolist() if is_blank(squeezed(texts[row]))]):
         return counts
     is_kept = np.ones(len(sizes), np.bool_)

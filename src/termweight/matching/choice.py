@@ -1,5 +1,6 @@
 """Decides which of a row's candidates are its matches."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +68,7 @@ def choose_matches(comparison: Comparison, settings: Settings, decisions: Decisi
             allowed &= ~in_a_crowd(found)
             contest = in_the_running(found)
         least = choose(contest, bounds)
-        if not (settings.top == 1 and _is_exact_lookup(comparison, found)):
+        if not (settings.top == 1 and _are_all_exact(comparison, found)):
             allowed &= ~_near_misses(comparison, found, least)
     allowed &= found.scores >= least
     if settings.one_to_one:
@@ -99,10 +100,11 @@ def _candidates(
     return decisions.undecided(found).with_more(lefts, rights, comparison.scores(lefts, rights))
 
 
-def _is_exact_lookup(comparison: Comparison, found: Neighbours) -> bool:
-    """Whether there is one query, and its best candidate is that very text."""
+def _are_all_exact(comparison: Comparison, found: Neighbours) -> bool:
+    """Whether each row's best candidate is that very text, which leaves no wording to read."""
     left, right = comparison.left.texts, comparison.right.texts
-    return len(left) == 1 and len(found.rows) > 0 and left[0] == right[found.rows.item(0)]
+    spans = enumerate(pairwise(found.indptr.data))
+    return all(left[row] == right[found.rows.item(at)] for row, (at, end) in spans if at < end)
 
 
 def _near_misses(comparison: Comparison, found: Neighbours, least: float) -> Marks:
@@ -115,11 +117,9 @@ def _near_misses(comparison: Comparison, found: Neighbours, least: float) -> Mar
         return marks
     left, right = comparison.left.texts, comparison.right.texts
     pairs = NamePairs.of(left, lefts[read], right, found.rows[read])
-    if len(left) > 1:
-        pairs = pairs.as_typed(found.ranks()[read] == 0, 2)
-    differences = pairs.differences()
+    differences = pairs.as_typed(found.ranks()[read] == 0, 2).differences()
     marks[read] = differences.conflicts() | differences.one_more(differences.leading_words)
-    if not marks.any() or (len(left) == 1 and len(left[0]) < TITLE_LETTERS):
+    if not marks.any():
         return marks
     leads = found.leads()[read]
     if differences.are_usual((found.scores[read] >= CLOSE) & (leads >= CLEAR_LEAD)):

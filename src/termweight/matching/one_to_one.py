@@ -1,15 +1,13 @@
 """Chooses among candidate pairs so that no row of either list is used twice."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from termweight.kernels.joining.assignment import auction
 from termweight.kernels.joining.pairs import Neighbours
 from termweight.matching.blocking import Rows
 from termweight.matching.comparison import Comparison
 from termweight.matching.threshold import CLEAR_LEAD
-
-Marks = NDArray[np.bool_]
+from termweight.matching.wording import Marks
 
 # A text that so many rows of each list share, such as "Editorial", identifies none of them.
 _CROWD = 4

@@ -14,7 +14,6 @@ from termweight.engine.counting import Counter
 from termweight.engine.counts import Counts
 from termweight.engine.intake import as_texts
 from termweight.errors import TermweightError, whole_number
-from termweight.kernels.joining.pairs import Neighbours
 from termweight.matching.basis import Basis
 from termweight.matching.join import Join, checked_score
 from termweight.matching.space import Space
@@ -68,7 +67,8 @@ class Similarity:
             owners = found.owners()
         elif doc is not None:
             row = self._ids.position(doc)
-            found = self._others(row, top, least)
+            found = self._join.neighbours(queries.part(row, row + 1), top + 1, least)
+            found = found.where(found.rows != row).best(top)
             owners = np.full(len(found.rows), row, np.int32)
         else:
             found = Join.within(queries, self._space.width, top, least, self._threads)
@@ -89,11 +89,6 @@ class Similarity:
     @cached_property
     def _join(self) -> Join:
         return Join(self._vectors, self._space.width, self._threads)
-
-    def _others(self, row: int, top: int, least: float) -> Neighbours:
-        found = self._join.neighbours(self._vectors.part(row, row + 1), top + 1, least)
-        kept = np.flatnonzero(found.rows != row)[:top]
-        return Neighbours(np.array([0, len(kept)]), found.rows[kept], found.scores[kept])
 
 
 def of_corpus(corpus: Collection, scheme: Scheme | str) -> Similarity:

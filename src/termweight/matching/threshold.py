@@ -52,17 +52,13 @@ BOUNDS_BY_WORDING = Bounds(0.51, 0.42)
 
 def choose(found: Neighbours, bounds: Bounds) -> float:
     """From each row's neighbours down to `bounds.searched`."""
-    if len(found.indptr) == 2 and len(found.rows):
-        # One score makes no heap. So a single query is spared the search for one.
-        usual = max(bounds.usual + _CAUTION, found.scores.item(0) - _WIDEST_HEAP, bounds.lowest)
-        return round(usual, 2)
     is_best = found.ranks() == 0
     best = found.scores[is_best]
     shortness = SHORT_LIST / (SHORT_LIST + len(best))
-    usual = bounds.usual + _CAUTION * shortness
-    if not len(best):
-        return round(usual, 2)
-    usual = max(usual, np.median(best) - _WIDEST_HEAP)
+    middle = np.sort(best).item((len(best) - 1) // 2) if len(best) else 0.0
+    usual = max(bounds.usual + _CAUTION * shortness, middle - _WIDEST_HEAP)
+    if len(best) < 2:  # It takes two scores to have a gap between them.
+        return round(max(usual, bounds.lowest), 2)
     counts = np.bincount((best * 100).round().astype(np.intp), minlength=len(_SCORES))
     nearby = np.exp(-0.5 * ((_SCORES[:, None] - _SCORES) / _SMOOTHING) ** 2) @ counts
     moves = (_SCORES - usual) / np.where(usual > _SCORES, _LEEWAY, 2 * _LEEWAY)

@@ -59,7 +59,7 @@ _KINDS = {
 _SIGN_WORDS = {"+": "plus", "#": "sharp", "♯": "sharp", "<": "below", "≤": "below", ">": "above"}
 _SIGN_WORDS |= {"≥": "above", "$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee"}
 _SIGN_WORDS |= dict.fromkeys("-−–", "minus") | {"++": "plusplus"}
-# The sign comes first, since a pattern that starts with a set of characters is searched for quickly.
+# The sign comes first, since `re` searches quickly for a leading set of characters.
 _SIGNS = re.compile(
     r"""[-−–+#♯<>≤≥$€£¥₹](?:
     (?<=\w\+)\+?(?![\w+])                                   # C++ and Galaxy S21+

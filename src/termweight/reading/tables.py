@@ -136,7 +136,7 @@ class OpenTable:
         try:
             return choose_columns(sample, self._file.options)
         except TermweightError as error:
-            raise self._file.source.error(str(error)) from None
+            raise type(error)(self._file.source.error(str(error))) from None
 
     def _is_late(self, name: str, first_names: Iterable[str]) -> bool:
         """A field of JSON may first appear in any row."""
