@@ -211,16 +211,12 @@ def test_a_word_above_sentences_is_a_name_and_is_reported(write):
     assert "first row" not in read(write("a.csv", "name\nplum\n")).summary
 
 
-def test_too_little_text_to_tell_the_encoding(write):
-    path = write("a.csv", "id,text\n1,The café was good\n".encode("cp1252"))
+@pytest.mark.parametrize("text", ["The café was good", "It’s £5", "Müller"])
+def test_too_little_text_to_tell_the_encoding(text, write):
+    path = write("a.csv", f"id,text\n1,{text}\n".encode("cp1252"))
     with pytest.raises(TermweightError, match="Give --encoding"):
         read(path)
-    assert read(path, encoding="cp1252").texts[0].as_py() == "The café was good"
-
-
-@pytest.mark.parametrize("text", ["It’s £5", "Müller", "5 €"])
-def test_a_weak_guess_that_western_windows_agrees_with_is_taken(text, write):
-    assert read(write("a.csv", f"text\n{text}\n".encode("cp1252"))).texts.to_pylist() == [text]
+    assert read(path, encoding="cp1252").texts[0].as_py() == text
 
 
 def test_a_stray_byte_garbles_no_utf8(write):

@@ -14,7 +14,6 @@ class Format(NamedTuple):
         extensions: With spaces between them.
         rows: Whether a file gives rows, or else one document.
         divisible: Whether the reader has `spans(file, size)`, the parts that it can read alone.
-        declares_encoding: Whether a file may name its own.
         bulk: How many times its bytes count towards the limit on expansion, if they swell as
             they are parsed.
         effort: Roughly how many small text files take as long to read as one of these.
@@ -25,7 +24,6 @@ class Format(NamedTuple):
     extensions: str
     rows: bool = False
     divisible: bool = False
-    declares_encoding: bool = False
     bulk: int = 1
     effort: int = 1
 
@@ -39,8 +37,8 @@ FORMATS = [
     Format("markdown", "Markdown", "md markdown mdx rmd qmd", effort=5),
     Format("latex", "LaTeX", "tex ltx latex", bulk=10, effort=200),
     Format("restructured", "reStructuredText", "rst", effort=20),
-    Format("html", "HTML", "html htm xhtml", declares_encoding=True, effort=50),
-    XML := Format("xml", "XML", "xml svg", declares_encoding=True, effort=50),
+    Format("html", "HTML", "html htm xhtml", effort=50),
+    XML := Format("xml", "XML", "xml svg", effort=50),
     Format("pdf", "a PDF", "pdf", effort=1000),
     Format("word", "a Word file", "docx docm dotx dotm", effort=100),
     Format("slides", "a PowerPoint file", "pptx pptm ppsx ppsm potx", effort=200),

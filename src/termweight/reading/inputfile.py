@@ -1,7 +1,6 @@
 """What a format reads from: a file's bytes or text, unpacked and within the limits."""
 
 import codecs
-import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -23,10 +22,8 @@ from termweight.storage.decoding import SAMPLE_BYTES, detect_encoding
 
 # It is gone over several times, which is quickest while it fits the cache.
 CHUNK_BYTES = 1 << 20
-_DECLARATION = re.compile(
-    rb"""<(?:\?xml|meta)\s[^<>]*?(?:encoding|charset)\s*=["'\s]*([-\w]+)""", re.I
-)
-_DECLARED_WITHIN = 8192
+_PAGE_BYTES = 4096
+_ESCAPE = 0x1B  # ISO 2022 is ASCII but for this.
 _UTF8 = (None, "utf-8")
 _UNUSUAL_EXPANSION = 100
 # A byte that fits no character becomes a lone surrogate, which the check of the UTF-8 then finds.
@@ -76,7 +73,7 @@ class InputFile:
 
     def text(self, chunks: Iterable[bytes] | None = None, most: int | None = None) -> str:
         """All of its text. Give the `chunks` if `peek` has begun on them."""
-        if not (chunks or self.source.format.declares_encoding) and (text := self.small_text()):
+        if not chunks and (text := self.small_text()):
             return text
         data = self._joined(chunks or self.utf8(), most or limits.DOCUMENT_BYTES)
         return with_plain_line_ends(self._decoded(data, 0))
@@ -90,7 +87,7 @@ class InputFile:
             text = data.decode().lstrip("\ufeff")
         except Exception:  # The usual way will say what is wrong.
             return None
-        is_all_text = len(data) == self.source.size and 0 not in data
+        is_all_text = len(data) == self.source.size and 0 not in data and _ESCAPE not in data
         return with_plain_line_ends(text) if is_all_text else None
 
     def peek(self) -> tuple[bytes, Iterator[bytes]]:
@@ -150,7 +147,7 @@ class InputFile:
                     yield file.read(min(CHUNK_BYTES, self.span.stop - start))
             else:
                 # Room for megabytes takes longer to make than a small file takes to read.
-                while chunk := file.read(min(CHUNK_BYTES, self.source.size + 4096)):
+                while chunk := file.read(min(CHUNK_BYTES, self.source.size + _PAGE_BYTES)):
                     yield chunk
 
     def _unpacked(self, is_checked: bool = False) -> Iterator[bytes]:
@@ -166,14 +163,13 @@ class InputFile:
     def utf8(self) -> Iterator[bytes]:
         """The chunks in UTF-8. ASCII passes as it is, until a byte shows what the encoding is."""
         self.encoding, decoder, offset = self.options.encoding, None, 0
-        chunks, declared = self.chunks(), None
+        chunks, head = self.chunks(), b""
         for chunk in chunks:
             if not self.encoding and not (offset and chunk.isascii()):
                 if not chunk.isascii():  # Its first such byte may be its last.
                     chunk += b"".join(next(in_groups(chunks, SAMPLE_BYTES), []))
-                if not offset and self.source.format.declares_encoding:
-                    declared = _DECLARATION.search(chunk, 0, _DECLARED_WITHIN)
-                self.encoding = self._detected(chunk, declared and declared[1].decode())
+                self.encoding = self._detected(head + chunk)
+                head = chunk[:_PAGE_BYTES]
             if self.encoding not in _UTF8:
                 self.report.note(f"encoding {self.encoding}")
                 decoder = decoder or codecs.getincrementaldecoder(self.encoding)(_MARK_FAULTS)
@@ -185,15 +181,14 @@ class InputFile:
         if decoder:
             yield decoder.decode(b"", final=True).encode("utf-8", "surrogatepass")
 
-    def _detected(self, chunk: bytes, declared: str | None) -> str | None:
+    def _detected(self, data: bytes) -> str | None:
         """None while it is plain ASCII."""
-        if chunk.startswith(arrayfile.MAGIC):  # Its arrays of small numbers can pass for UTF-16.
+        if data.startswith(arrayfile.MAGIC):  # Its arrays of small numbers can pass for UTF-16.
             raise NotTextError(self.source.error("this is a saved model or index, not text."))
-        start = 0
-        if not (plain := chunk.isascii()) and b"\0" not in chunk[:4096]:
-            # chardet judges by the start of a sample, so that is put near the first high byte.
-            start = int(np.argmax(np.frombuffer(chunk, np.uint8) > 127)) // 4096 * 4096
-        encoding, sure, kind = detect_encoding(chunk[start : start + SAMPLE_BYTES], declared)
+        # chardet judges by the start of a sample: any declaration, and then the first high byte.
+        high = 0 if (plain := data.isascii()) else np.argmax(np.frombuffer(data, np.uint8) > 127)
+        start = max(high // _PAGE_BYTES, 1) * _PAGE_BYTES
+        encoding, sure, kind = detect_encoding(data[:_PAGE_BYTES] + data[start:][:SAMPLE_BYTES])
         if encoding is None:
             problem = f"this is not text ({kind}). Save it as text, or give --encoding if it is."
             raise NotTextError(self.source.error(problem))

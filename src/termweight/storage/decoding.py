@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from termweight.errors import TermweightError
 _ENCODINGS = frozenset(
     "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be "  # noqa: SIM905
     "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 iso8859-2 "
-    "koi8-r koi8-u mac-roman gb18030 big5hkscs cp932 euc_jis_2004 cp949".split()
+    "koi8-r koi8-u mac-roman gb18030 big5hkscs cp932 euc_jis_2004 iso2022_jp_2 cp949".split()
 )
 
 # Programs write these labels and mean the wider set, so browsers and mail readers do too.
@@ -28,6 +29,7 @@ _WIDENED = {
     "euc_kr": "cp949",
 }
 
+_DECLARATION = re.compile(rb"(?:charset|encoding) *=", re.I)
 # No more of a sample is looked at, and chardet allows for a character that is cut in two there.
 SAMPLE_BYTES = 256 << 10
 # Below this chardet is wrong about as often as right. It happens on files of a few words.
@@ -42,32 +44,26 @@ class Detected(NamedTuple):
     kind: str = "text/plain"
 
 
-def detect_encoding(sample: bytes, declared: str | None = None) -> Detected:
-    """Text in UTF-8 is taken as such, whatever was `declared`, as editors leave old labels in."""
-    codec = codec_named(declared) if b"\0" not in sample else None
-    if codec and codec.startswith("iso2022") and sample.isascii():  # As its bytes all are.
-        return Detected(codec)
-    if b"\0" not in sample and (sample.isascii() or _is_mostly_utf8(sample)):
+def detect_encoding(sample: bytes) -> Detected:
+    """UTF-8 if it is that. Otherwise it is as chardet says, which reads what markup declares."""
+    if is_utf8(sample):
         return Detected("utf-8")
-    if codec and not codec.startswith("utf"):
-        return Detected(codec)
     import chardet
 
+    is_declared = bool(_DECLARATION.search(sample, 0, 4096))
     found = chardet.detect(
-        sample.replace(b"\x1b[", b"  "),  # A log's colour codes would count as binary data.
+        sample,
         max_bytes=SAMPLE_BYTES,
-        include_encodings=_ENCODINGS,
+        include_encodings=None if is_declared else _ENCODINGS,
+        prefer_superset=is_declared,
         compat_names=False,
     )
     name = "utf-8" if found["encoding"] in ("ascii", "utf-8-sig") else found["encoding"]
-    sure = found["confidence"] >= _LEAST_CONFIDENCE
-    if name and not sure and sample.decode(name, "replace") == sample.decode("cp1252", "replace"):
-        return Detected("cp1252")  # A weak guess will do if the commonest encoding agrees.
-    return Detected(name, sure, found["mime_type"] or "binary")
+    return Detected(name, found["confidence"] >= _LEAST_CONFIDENCE, found["mime_type"] or "binary")
 
 
 def codec_named(label: str | None) -> str | None:
-    """The codec that a label in a page or a message means, if Python has it."""
+    """The codec that a label in a message means, if Python has it."""
     with suppress(LookupError, ValueError):
         "a".encode(label or "")  # Refuses what is no text encoding, such as base64.
         name = codecs.lookup(label or "").name
@@ -75,12 +71,12 @@ def codec_named(label: str | None) -> str | None:
     return None
 
 
-def _is_mostly_utf8(sample: bytes) -> bool:
+def is_utf8(sample: bytes) -> bool:
     """A stray byte in UTF-8 is a fault to report. Any other codec would garble all the rest."""
+    if b"\0" in sample or b"\x1b$" in sample:  # UTF-16 and ISO 2022 can pass for ASCII.
+        return False
     valid = sample.decode("utf-8", "ignore")
-    return len(valid) - len(valid.encode("ascii", "ignore")) >= max(
-        len(sample) - len(valid.encode()), 1
-    )
+    return len(valid) - len(valid.encode("ascii", "ignore")) >= len(sample) - len(valid.encode())
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

@@ -15,7 +15,7 @@ from typing import Any, cast
 
 from termweight import limits
 from termweight.reading.inputfile import InputFile, with_plain_line_ends
-from termweight.storage.decoding import codec_named, detect_encoding
+from termweight.storage.decoding import codec_named, detect_encoding, is_utf8
 
 _HEADER_CHARACTERS = 10_000
 _SOFT_BREAK = re.compile(r"(?<!^--) \n", re.M)
@@ -87,9 +87,9 @@ def _header(file: InputFile, message: Message, name: str) -> str:
 def _decoded(file: InputFile, data: bytes, label: str | None) -> str:
     """One bad byte does not cost a whole mailbox."""
     codec = codec_named(label) or file.options.encoding
-    if codec in (None, "cp1252"):  # Programs give ASCII or Latin-1 when they do not know.
-        codec = detect_encoding(data, codec).encoding
-    return data.decode(codec or "utf-8", "replace")
+    if codec == "cp1252" and is_utf8(data):  # Programs give ASCII or Latin-1 when they do not know.
+        codec = "utf-8"
+    return data.decode(codec or detect_encoding(data).encoding or "utf-8", "replace")
 
 
 def _date(header: str) -> datetime | None:
