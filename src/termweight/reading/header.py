@@ -7,6 +7,7 @@ from statistics import median_high, mode
 from typing import NamedTuple
 
 from termweight.cells import folded
+from termweight.kernels.text.characters import HANGUL, SPACED, script_of
 from termweight.reading.inputfile import InputFile
 from termweight.reading.options import ReadOptions
 
@@ -20,8 +21,7 @@ _NAME_ENDINGS = ("name", "naam", "namn", "navn", "nimi", "名", "名称", "名�
 _NUMBER = re.compile(r"[-+]?[$£€]?\d[-+\d.,:/ T]*(?:[AP]M ?)?(?:[Z%€]|UTC|GMT[-+\d:]*|[A-Z][SD]T)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CODE = re.compile(r"([^\W\d]+[-_ ]?)\d{1,3}|\S*\d{4}")
-# Two characters of a script without spaces, or else a letter and all that follows it.
-_WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,2}|[^\W\d_]\S*")
+_WORD = re.compile(r"[^\W\d_]\S*")
 _REMARK = re.compile(r"# \w[^:]{0,40}: ")  # Such as "# Exported: 1 May".
 # Qualtrics and SurveyMonkey go on with their headers for a row or two.
 _SURVEY_LABEL = re.compile(r'\{"ImportId"|Response ?ID$|Open-Ended Response$')
@@ -180,5 +180,8 @@ def width(row: list[str]) -> int:
 
 
 def rough_word_count(cell: str) -> int:
-    """Enough to tell prose from a name, a code or an address on the web."""
-    return len(_WORD.findall(cell[:300]))
+    """Enough to tell prose from a name. Without spaces, a word is about two characters."""
+    return sum(
+        1 if script_of(ord(word[0])) in (SPACED, HANGUL) else (len(word) + 1) // 2
+        for word in _WORD.findall(cell[:300])
+    )

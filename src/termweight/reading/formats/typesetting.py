@@ -6,6 +6,8 @@ from collections import defaultdict
 from functools import partial
 from itertools import chain, pairwise, takewhile
 
+from termweight.kernels.text.characters import HANGUL, SPACED, script_of
+
 _EDGE_LINES = 3
 _FEWEST_REPEATS = 3
 # A book has each header on every other page, and changes it with the chapter.
@@ -14,9 +16,7 @@ _NUMBER = re.compile(r"(?<!\d)\d{1,4}(?!\d)")
 # PDFium joins the lines at a hyphen, and leaves this in its place.
 _LINE_END_HYPHEN = "\ufffe"
 _CUT = re.compile(r"[-\u00ad\u2010](?<=\w.)\n+(?=\w)")
-# Without spaces, a full line may end in the middle of a word. A heading is shorter.
-_UNSPACED = "[\u0e01-\u0e4e\u3005\u3041-\u30ff\u4e00-\u9fff]"
-_WRAP = re.compile(rf"\n(?={_UNSPACED})(?<={_UNSPACED}\n)(?<=.{{20}}\n)")
+_FULL_LINE_END = re.compile(r"\n(?=[^\W\0-\xff])(?<=.{20}\n)")  # A heading is shorter.
 _WORD = re.compile(r"\w+")
 _PUNCTUATION = ".,;:!?()[]\"'‘’“”«»"
 # Words that show a language which has compounds with a hyphen and no capital.
@@ -39,7 +39,7 @@ def running_text(pages: list[str]) -> str:
     pages = [page.replace(_LINE_END_HYPHEN, "-\n") for page in pages]
     lines = [list(filter(None, map(str.strip, page.splitlines()))) for page in pages]
     text = "\n\n".join(filter(None, map("\n".join, _without_running_lines(lines))))
-    return _without_hyphens(_LOOSE_ACCENT.sub(_accented, _WRAP.sub("", text)))
+    return _without_hyphens(_LOOSE_ACCENT.sub(_accented, _FULL_LINE_END.sub(_line_end, text)))
 
 
 def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:
@@ -70,6 +70,12 @@ def _forms(line: str, page: int) -> list[str]:
         f"{line[: found.start()]}\0{int(found[0]) - page}\0{line[found.end() :]}"
         for found in numbers[:1] + numbers[1:][-1:]
     ]
+
+
+def _line_end(found: re.Match[str]) -> str:
+    """In a script without spaces, it may fall in the middle of a word."""
+    scripts = {script_of(ord(found.string[at])) for at in (found.start() - 1, found.end())}
+    return "" if scripts.isdisjoint((SPACED, HANGUL)) else "\n"
 
 
 def _accented(found: re.Match[str]) -> str:
