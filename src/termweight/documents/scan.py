@@ -21,7 +21,7 @@ from termweight.engine.intake import as_texts
 from termweight.engine.texts import Texts
 from termweight.kernels.counting.hashing import hash_strings
 from termweight.reading import Batch, Piece, Stream
-from termweight.reading.report import Report, warn_of
+from termweight.reading.report import Report
 from termweight.reading.sources import Source
 
 PIECE_BYTES = 16 << 20
@@ -104,9 +104,6 @@ class Scan(Divided):
             piece.first_row = next_row if piece.piece.continues else 1
             piece.is_checked, next_row = True, piece.first_row + report.documents
             total.add(report)
-            if report is not piece.account[0]:  # It was read by a worker, whose warnings are lost.
-                for problem in report.problems:
-                    warn_of(problem)
         self.stream.check_not_empty(total)
         self.stream.report, self.was_read = total, True
         repeated = _repeated([part for _, hashes, _ in accounts for part in hashes])

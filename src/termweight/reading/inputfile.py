@@ -162,8 +162,9 @@ class InputFile:
 
     def utf8(self) -> Iterator[bytes]:
         """The chunks in UTF-8. ASCII passes as it is, until a byte shows what the encoding is."""
-        self.encoding, decoder, offset = self.options.encoding, None, 0
-        chunks, head = self.chunks(), b""
+        # The middle of a file does not show its encoding, and only UTF-8 is read from there.
+        self.encoding = "utf-8" if self.span else self.options.encoding
+        chunks, head, decoder, offset = self.chunks(), b"", None, 0
         for chunk in chunks:
             if not self.encoding and not (offset and chunk.isascii()):
                 if not chunk.isascii():  # Its first such byte may be its last.

@@ -1,6 +1,6 @@
 """Pieces of the input. Each is small to pickle, and any process can read it on its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, groupby, islice
 from typing import Any
@@ -18,6 +18,7 @@ from termweight.reading.batch import Batch, numbered
 from termweight.reading.choosing import Choice
 from termweight.reading.cutting import in_parts, in_passages
 from termweight.reading.disguised import plain_text, true_format
+from termweight.reading.format_table import TEXT
 from termweight.reading.inputfile import InputFile, NotTextError
 from termweight.reading.locations import Locations
 from termweight.reading.options import ReadOptions
@@ -31,6 +32,8 @@ from termweight.reading.values import column_of, columns_of
 
 _HELD_BYTES = 32 << 20
 _BATCH_CHARACTERS = 4 << 20
+# Below this, a file split into lines shares a batch with its neighbours.
+_STREAMED_BYTES = 1 << 20
 
 
 # A document that is a whole file: that file, its text and its cells.
@@ -43,7 +46,6 @@ class Piece:
 
     Attributes:
         qualified: Whether numbered ids start with the file's name.
-        streamed: Whether it is one file of rows or lines, read a megabyte at a time.
         span: The bytes or row groups to read, if not all.
         choice: For a span, the columns that the start of its file chose.
         threads: How many may parse it.
@@ -52,7 +54,6 @@ class Piece:
     sources: tuple[Source, ...]
     options: ReadOptions
     qualified: bool
-    streamed: bool = False
     span: range | None = None
     choice: Choice | None = None
     threads: int = 1
@@ -69,52 +70,47 @@ class Piece:
         than the documents in the earlier pieces of its file.
         """
         report = report or Report()
-        for batch in self._streamed(report, first) if self.streamed else self._whole(report):
-            report.documents += len(batch)
-            yield batch
+        for batch in self._uncut(report, first):
+            shared = batch.table and batch.table.shared_ids
+            if len(batch := apart(in_passages(batch, self.options), shared, self.options.cuts)):
+                report.documents += len(batch)
+                yield batch
 
-    def _whole(self, report: Report) -> Iterator[Batch]:
+    def _uncut(self, report: Report, first: int) -> Iterator[Batch]:
         """Many files go into one batch, since most are small."""
         files: list[_File] = []
         size = 0
         for source in self.sources:
-            file = InputFile(source, self.options, report)
-            text, cells = (plain, {}) if (plain := plain_text(file)) else _document(file)
+            file = InputFile(source, self.options, report, self.span, self.threads)
+            text, cells = _document(file)  # This may show that the file has rows after all.
             # Among others a blank file is an empty document. Alone, it is no input.
             if text is not None and (self.qualified or text.strip()):
                 files.append((source, text, cells))
                 report.files.add(source.shown)
                 size += len(text)
-            has_rows = source.format.rows and self.options.split != "file"
-            if files and (has_rows or size >= _BATCH_CHARACTERS):
+            if (streamed := is_streamed(source, self.options)) or size >= _BATCH_CHARACTERS:
                 yield from self._batches_of_files(files)
                 files, size = [], 0
-            if has_rows:
-                yield from replace(self, sources=(source,))._streamed(report, 1)
-        if files:
-            yield from self._batches_of_files(files)
+            if streamed:
+                yield from self._streamed(file, first)
+        yield from self._batches_of_files(files)
 
     def _batches_of_files(self, files: list[_File]) -> Iterator[Batch]:
-        runs = [files]
-        if self.options.chunk:  # What a passage's columns are called depends on its own file's.
-            runs = [list(run) for _, run in groupby(files, lambda file: column_names(file[2]))]
-        return filter(len, map(self._batch_of_files, runs))
+        # What a passage's columns are called depends on its own file's.
+        runs = groupby(files, lambda file: self.options.chunk and column_names(file[2]))
+        return (self._batch_of_files(run) for _, run in runs)
 
-    def _batch_of_files(self, files: list[_File]) -> Batch:
+    def _batch_of_files(self, files: Iterable[_File]) -> Batch:
         sources, texts, cells = map(list, zip(*files, strict=True))
         names = arrow.from_strings([source.name for source in sources])
         batch = Batch(arrow.from_strings(texts), names, columns_of(cells) if any(cells) else {})
-        batch = self._placed(batch, sources, np.arange(len(files)))
-        if self.options.split not in (None, "file"):
-            batch = in_parts(batch, str(self.options.split), self.qualified)
-        return in_passages(batch, self.options)
+        batch = self._placed(batch, sources, np.arange(len(texts)))
+        if self.options.split in (None, "file"):
+            return batch
+        return in_parts(batch, str(self.options.split), self.qualified)
 
-    def _streamed(self, report: Report, first: int) -> Iterator[Batch]:
-        source = self.sources[0]
-        options = self.options
-        if self.span:  # The middle of a file does not show its encoding.
-            options = replace(options, encoding="utf-8")
-        file = InputFile(source, options, report, self.span, self.threads)
+    def _streamed(self, file: InputFile, first: int) -> Iterator[Batch]:
+        source, report = file.source, file.report
         batches = self._rows(file, first) if source.is_table else self._lines(file, first)
         # A file is held back so that it can be skipped whole. A large one has to go out in parts.
         skippable = source.in_folder and self.span is None and source.size <= _HELD_BYTES
@@ -126,7 +122,7 @@ class Piece:
             _skip_or_raise(source, error, report)
             return
         report.files.add(source.shown)
-        yield from filter(len, chain(start, batches))
+        yield from chain(start, batches)
 
     def _lines(self, file: InputFile, first: int) -> Iterator[Batch]:
         passed = 0
@@ -135,22 +131,18 @@ class Piece:
                 texts, before, ended = split_lines(bytes(extract.data))
                 batch = Batch(texts, self._numbered(np.arange(first, first + len(texts))), {})
                 batch = self._placed(batch, [file.source], np.zeros(len(texts), np.int32))
-                yield in_passages(batch.lower_by(passed + before), self.options)
+                yield batch.lower_by(passed + before)
                 first, passed = first + len(texts), passed + ended
 
     def _rows(self, file: InputFile, first: int) -> Iterator[Batch]:
         source, table = file.source, OpenTable(file, self.choice)
         text_columns, id_column = table.choice
+        chosen = [*text_columns, id_column] if id_column else text_columns
         for block, kept, texts in table:
             numbers = np.arange(first, first := first + len(texts))
-            used = (
-                find_column(name, block.columns)
-                for name in filter(None, [*text_columns, id_column])
-            )
+            used = tuple(filter(None, (find_column(name, block.columns) for name in chosen)))
             positions = arrow.from_numpy(kept) if len(kept) < block.length else None
-            batch = Batch(
-                texts, texts, block.columns, tuple(filter(None, used)), positions=positions
-            )
+            batch = Batch(texts, texts, block.columns, used, positions=positions)
             if id_column is None:
                 batch = replace(batch, ids=self._numbered(numbers))
             else:
@@ -159,7 +151,7 @@ class Piece:
             batch = self._placed(batch, [source], np.zeros(len(batch), np.int32))
             if self.options.split:
                 batch = in_parts(batch, self.options.split, prefixed=True, keep_empty=True)
-            yield apart(in_passages(batch, self.options), source.shared_ids, self.options.cuts)
+            yield batch
 
     def _numbered(self, numbers: NDArray[np.int64]) -> pa.Array:
         return numbered(arrow.literal(self.sources[0].name) if self.qualified else None, numbers)
@@ -179,9 +171,21 @@ class Piece:
         return replace(batch, origin=origin, locations=locations)
 
 
+def is_streamed(source: Source, options: ReadOptions) -> bool:
+    """Whether it is a file of rows or lines, read a megabyte at a time."""
+    if source.format.rows:
+        return options.split != "file"
+    by_line = options.split == "line" and source.format == TEXT
+    return by_line and (source.size > _STREAMED_BYTES or source.compression is not None)
+
+
 def _document(file: InputFile) -> tuple[str | None, dict[str, Any]]:
-    """Its text and cells. There is no text if it is skipped, or turns out to have rows."""
+    """Its text and cells. There is no text if it is skipped, or is to be streamed."""
     source = file.source
+    if is_streamed(source, file.options):
+        return None, {}
+    if text := plain_text(file):
+        return text, {}
     try:
         source.format = true_format(source, file.options, file.report)
         if not source.is_table:

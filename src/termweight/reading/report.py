@@ -1,5 +1,6 @@
 """An account of what was read, what was guessed and what was left out."""
 
+import os
 import warnings
 from collections import Counter
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ class Report:
     skipped: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
     unread: set[str] = field(default_factory=set)  # The absolute paths that had those problems.
+    process: int = field(default_factory=os.getpid)
 
     def note(self, *choices: str) -> None:
         self.notes.update(dict.fromkeys(choices))
@@ -27,7 +29,7 @@ class Report:
         self.skipped["unreadable"] += 1
         self.problems.append(problem)
         self.unread.add(path)
-        warn_of(problem)
+        _warn_of(problem)
 
     def add(self, other: "Report") -> None:
         """Takes in the report on another piece of the same input."""
@@ -37,6 +39,8 @@ class Report:
         self.skipped += other.skipped
         self.problems += other.problems
         self.unread |= other.unread
+        for problem in other.problems if other.process != os.getpid() else []:
+            _warn_of(problem)  # A worker's own warnings are lost.
 
     def __str__(self) -> str:
         origin = (
@@ -54,5 +58,5 @@ class Report:
         return f"skipped {', '.join(counts)}"
 
 
-def warn_of(problem: str) -> None:
+def _warn_of(problem: str) -> None:
     warnings.warn(f"Skipped {problem}", stacklevel=2)

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import fields, replace
+from itertools import groupby
 from os import PathLike
 from typing import Any
 
 from termweight import progress
 from termweight.errors import TermweightError, unknown_choice
-from termweight.parallel import map_ahead, thread_count
+from termweight.parallel import in_groups, map_ahead, thread_count
 from termweight.reading import archives
 from termweight.reading.batch import Batch
 from termweight.reading.disguised import true_format
@@ -18,9 +19,9 @@ from termweight.reading.finding import find_sources, listed
 from termweight.reading.format_table import TEXT
 from termweight.reading.inputfile import InputFile
 from termweight.reading.options import ReadOptions
-from termweight.reading.pieces import Piece
+from termweight.reading.pieces import Piece, is_streamed
 from termweight.reading.repeats import settled
-from termweight.reading.report import Report, warn_of
+from termweight.reading.report import Report
 from termweight.reading.sources import Inputs, Source
 from termweight.reading.tables import OpenTable
 
@@ -29,8 +30,6 @@ _LOCAL_PIECE_BYTES = 2 << 20
 _MOST_FILES_IN_A_PIECE = 2000
 # In small text files: about as many as are read while a process starts.
 _EFFORT_FOR_A_PROCESS = 30_000
-# Below this, a file split into lines shares a batch with its neighbours.
-_STREAMED_BYTES = 1 << 20
 
 
 class Stream:
@@ -74,7 +73,7 @@ class Stream:
             for source in self.sources:
                 if not source.in_folder:
                     source.format = true_format(source, self.options, self._search_report)
-        if not self._qualified and not self.options.cuts and _is_list(self.sources[0]):
+        if not (self._qualified or self.options.cuts) and _is_list(self.sources[0]):
             self.options = replace(self.options, split="line")
         self.report = self.new_report()
 
@@ -143,41 +142,27 @@ class Stream:
     def _pieces_read(self) -> Iterator[tuple[Piece, Iterable[Batch]]]:
         """Files that are read whole are parsed by Python, so only processes can share them."""
         pieces = [replace(p, threads=self._threads) for p in self._whole_pieces(_LOCAL_PIECE_BYTES)]
-        whole = [piece for piece in pieces if not piece.streamed]
+        whole = [piece for piece in pieces if not self._is_streamed(piece.sources[0])]
         effort = sum(source.format.effort for piece in whole for source in piece.sources)
         processes = min(self._processes, effort // _EFFORT_FOR_A_PROCESS, len(whole))
         results = map_ahead(_read_in_silence, whole, processes, processes=True)
         for piece in pieces:
-            if piece.streamed or processes < 2:
+            if processes < 2 or self._is_streamed(piece.sources[0]):
                 yield piece, piece.batches(self.report)
             else:
                 batches, report = next(results)
                 self.report.add(report)
-                for problem in report.problems:
-                    warn_of(problem)
                 yield piece, batches
 
     def _whole_pieces(self, size: int) -> Iterator[Piece]:
-        small: list[Source] = []
-        total = 0
-        for source in self.sources:
-            streamed = self._is_streamed(source)
-            if small and (streamed or total >= size or len(small) >= _MOST_FILES_IN_A_PIECE):
-                yield Piece(tuple(small), self.options, self._qualified)
-                small, total = [], 0
-            if streamed:
-                yield Piece((source,), self.options, self._qualified, streamed=True)
-            else:
-                small.append(source)
-                total += source.size
-        if small:
-            yield Piece(tuple(small), self.options, self._qualified)
+        """A file that is streamed has a piece to itself."""
+        least = size // _MOST_FILES_IN_A_PIECE
+        for streamed, run in groupby(self.sources, self._is_streamed):
+            for sources in in_groups(run, 1 if streamed else size, lambda s: max(s.size, least)):
+                yield Piece(tuple(sources), self.options, self._qualified)
 
     def _is_streamed(self, source: Source) -> bool:
-        if source.format.rows:
-            return self.options.split != "file"
-        by_line = self.options.split == "line" and source.format == TEXT
-        return by_line and (source.size > _STREAMED_BYTES or source.compression is not None)
+        return is_streamed(source, self.options)
 
     def _divided(self, piece: Piece, size: int) -> list[Piece]:
         source = piece.sources[0]
