@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from termweight.cli import layout, options, streaming
+from termweight.cli import layout, options
 from termweight.cli.console import summarise
 from termweight.cli.paths import OUTPUT_FILE
 from termweight.cli.reader import Reader
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 @options.analysis_options
 @options.pruning_options
 @options.threads_option
-@streaming.cluster_option
+@options.cluster_option
 def command(
     inputs: tuple[str, ...],
     output: Path,
@@ -49,7 +49,7 @@ def command(
     if str(output) == "-":
         raise TermweightError("A model cannot go to standard output. Name a file: -o news.model.")
     vectorizer = Vectorizer(analyzer, scheme, threads=threads, **pruning)
-    vectorizer.fit(streaming.files(reader, inputs, cluster, threads)).save(output)
+    vectorizer.fit(reader.files(inputs, cluster, threads)).save(output)
     summarise(
         vectorizer.analyzer_.describe(),
         f"scheme {vectorizer.scheme}",

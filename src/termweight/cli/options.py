@@ -127,6 +127,13 @@ threads_option = layout.option(
     help="Threads to use. Default: all cores.",
 )
 
+cluster_option = layout.option(
+    "--cluster",
+    metavar="local|ADDRESS",
+    heading=layout.RUNNING,
+    help="Run on Dask: a worker for each core here, or the scheduler at tcp://HOST:PORT.",
+)
+
 # reader: Reader
 input_options = _group(
     "reader",

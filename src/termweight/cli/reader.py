@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from termweight.analysis.analyzer import Analyzer
     from termweight.corpus import Corpus
     from termweight.documents.conditions import Filter
+    from termweight.files import Files
     from termweight.reading import Stream
     from termweight.reading.sources import Inputs
 
@@ -37,6 +39,13 @@ class Reader:
         paths.will_read("-" if source.piped else source.on_disk for source in stream.sources)
         console.mention(lambda: stream.summary)
         return stream
+
+    def files(self, inputs: Inputs, cluster: str | None, threads: int | None) -> Files:
+        from termweight.files import Files
+
+        if cluster is not None:
+            logging.disable()  # Dask logs tracebacks of failures that the command puts in one line.
+        return Files(self.stream(inputs), where=self.where, cluster=cluster, threads=threads)
 
     def corpus(
         self,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from termweight.cli import layout, options, streaming
+from termweight.cli import layout, options
 from termweight.cli.console import summarise
 from termweight.cli.destination import Output
 from termweight.cli.plotting import only_option, plot_option
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 @options.pruning_options
 @options.output_options()
 @options.threads_option
-@streaming.cluster_option
+@options.cluster_option
 def command(
     inputs: tuple[str, ...],
     order: str,
@@ -82,7 +82,7 @@ def command(
             "--bin, --term and --only need groups. Add --by COLUMN, or see a word's uses with "
             "`termweight context`."
         )
-    files = streaming.files(reader, inputs, cluster, threads)
+    files = reader.files(inputs, cluster, threads)
     terms = files.terms(order, analyzer=analyzer, scheme=scheme, **pruning)
     if plot:
         terms.plot(plot)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import termweight
-from termweight.cli import layout, options, streaming
+from termweight.cli import layout, options
 from termweight.cli.console import summarise
 from termweight.cli.counts import counts_options, texts_or_counts
 from termweight.cli.destination import Output
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 @options.pruning_options
 @options.output_options(*MATRIX_FORMATS, "folder")
 @options.threads_option
-@streaming.cluster_option
+@options.cluster_option
 def command(
     inputs: tuple[str, ...],
     wide: bool,
@@ -80,7 +80,7 @@ def command(
     if output.path and output.format == "folder":
         if plot or counts or documents:
             raise TermweightError("--plot and --counts work in memory. Leave out -o FOLDER/.")
-        files = streaming.files(reader, inputs, cluster, threads)
+        files = reader.files(inputs, cluster, threads)
         written = files.write_weights(
             output.path,
             scheme,
