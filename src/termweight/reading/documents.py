@@ -1,7 +1,6 @@
 """The whole input at once."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
@@ -14,7 +13,6 @@ from termweight.reading.sources import Inputs
 from termweight.reading.stream import Stream
 
 
-@dataclass(frozen=True)
 class Documents:
     """What was read.
 
@@ -32,17 +30,26 @@ class Documents:
         tables: Where such texts come from tables with different columns: those of each, text first.
     """
 
-    texts: pa.ChunkedArray
-    ids: pa.ChunkedArray
-    columns: Columns
-    summary: str
-    text_columns: list[str]
-    id_column: str | None
-    numbered: bool
-    cuts: int
-    guessed: bool
-    tables: list[tuple[str, ...]]
-    locations: Locations
+    def __init__(self, stream: Stream) -> None:
+        batches = list(stream)
+        batches = stream.settle_ids(batches) or batches
+        first, cuts = batches[0], stream.options.cuts
+        self.texts = pa.chunked_array([batch.texts for batch in batches], arrow.TEXT)
+        self.ids = pa.chunked_array([batch.ids for batch in batches], arrow.TEXT)
+        self.columns, self.summary = Columns(batches), stream.summary
+        self.locations = Locations.joined([b.locations for b in batches if b.locations])
+
+        alike = len({(tuple(map(folded, b.used)), not b.table) for b in batches}) == 1
+        self.text_columns = list(first.used) if alike and not cuts else []
+        self.id_column = self.text_columns.pop() if self.text_columns and first.table else None
+        is_unnamed = not stream.options.text_columns and "text" not in self.columns
+        self.guessed = bool(self.text_columns) and is_unnamed
+        self.tables = _differing_tables(batches) if is_unnamed and not cuts else []
+
+        id = self.ids[0].as_py()
+        is_counted = id == "1" or bool(cuts and re.fullmatch(r"\d{1,18}(:\d+)+", id))
+        self.numbered = is_counted and not ("file" in first.origin or first.table)
+        self.cuts = cuts if ":" in id else 0
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -53,24 +60,7 @@ def read(inputs: Inputs | Stream, **options: Any) -> Documents:
 
     It takes the keywords of Stream, or in place of the inputs a Stream.
     """
-    stream = inputs if isinstance(inputs, Stream) else Stream(inputs, **options)
-    batches, cuts = list(stream), stream.options.cuts
-    batches = stream.settle_ids(batches) or batches
-    texts = pa.chunked_array([batch.texts for batch in batches], arrow.TEXT)
-    ids = pa.chunked_array([batch.ids for batch in batches], arrow.TEXT)
-    columns = Columns(batches)
-    alike = len({(tuple(map(folded, b.used)), not b.table) for b in batches}) == 1
-    used = list(batches[0].used) if alike and not cuts else []
-    id_column = used.pop() if used and batches[0].table else None
-    first = ids[0].as_py()
-    is_counted = first == "1" or bool(cuts and re.fullmatch(r"\d{1,18}(:\d+)+", first))
-    is_named = "file" in batches[0].origin or batches[0].table
-    numbering = is_counted and not is_named, cuts * (":" in first)
-    is_unnamed = not stream.options.text_columns and "text" not in columns
-    tables = _differing_tables(batches) if is_unnamed and not cuts else []
-    locations = Locations.joined([batch.locations for batch in batches if batch.locations])
-    described = stream.summary, used, id_column, *numbering, bool(used) and is_unnamed, tables
-    return Documents(texts, ids, columns, *described, locations)
+    return Documents(inputs if isinstance(inputs, Stream) else Stream(inputs, **options))
 
 
 def _differing_tables(batches: list[Batch]) -> list[tuple[str, ...]]:

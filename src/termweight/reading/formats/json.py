@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import accumulate, islice, pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from termweight.reading.formats.json_shapes import values_in
 from termweight.reading.header import SAMPLE_ROWS
 from termweight.reading.inputfile import Extract, InputFile
 from termweight.reading.tables import RowBlock, blocks_of
-from termweight.reading.values import column_of, flattened
+from termweight.reading.values import column_of, columns_of, flattened
 
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -31,8 +31,7 @@ def read(file: InputFile) -> Iterator[RowBlock]:
     try:
         if file.span or _is_by_line(file, head):
             parse = partial(_parse_lines, file, _schema(head))
-            for blocks in map_ahead(parse, file.extracts(chunks), file.threads):
-                yield from blocks
+            yield from map_ahead(parse, file.extracts(chunks), file.threads)
         elif (text := file.text(chunks, limits.WHOLE_FILE_BYTES)).strip():
             values = values_in(_decoded(file, text, None), file.options.text_columns)
             yield from blocks_of(map(_as_row, values), file.options.columns)
@@ -79,7 +78,7 @@ def _schema(head: bytes) -> pa.Schema | None:
     return pa.schema(kind) if pa.types.is_struct(kind) else None
 
 
-def _parse_lines(file: InputFile, schema: pa.Schema | None, extract: Extract) -> list[RowBlock]:
+def _parse_lines(file: InputFile, schema: pa.Schema | None, extract: Extract) -> RowBlock:
     def lines() -> Iterator[tuple[int, str]]:
         offset = extract.offset
         for line in bytes(extract.data).splitlines(keepends=True):
@@ -87,8 +86,8 @@ def _parse_lines(file: InputFile, schema: pa.Schema | None, extract: Extract) ->
                 yield offset, text
             offset += len(line)
 
-    def place(first: int, row: int) -> str:
-        return file.line(next(islice(lines(), first + row, None))[0])
+    def place(row: int) -> str:
+        return file.line(next(islice(lines(), row, None))[0])
 
     # Arrow takes `null` for a row, and is not safe with one at the start of a block.
     if schema and bytes(extract.data[:80]).lstrip().startswith(b"{"):
@@ -99,11 +98,9 @@ def _parse_lines(file: InputFile, schema: pa.Schema | None, extract: Extract) ->
                 pyarrow.json.ParseOptions(schema, unexpected_field_behavior="error"),
             )
             table.validate(full=True)  # An escape can spell half of a surrogate pair.
-            return [RowBlock(flattened(table), partial(place, 0))]
-    rows = (_as_row(_decoded(file, text, offset)) for offset, text in lines())
-    blocks = list(blocks_of(rows, file.options.columns))
-    firsts = accumulate((block.length for block in blocks), initial=0)
-    return [block._replace(place=partial(place, next(firsts))) for block in blocks]
+            return RowBlock(flattened(table), place)
+    rows = [_as_row(_decoded(file, text, offset)) for offset, text in lines()]
+    return RowBlock(columns_of(rows, file.options.columns), place)
 
 
 def _decoded(file: InputFile, text: str, offset: int | None) -> Any:
