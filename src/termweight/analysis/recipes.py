@@ -25,7 +25,8 @@ def build_recipe(analyzer: Rules) -> Recipe:
         splitting.append(steps.unspaced_grams())
     if adds_forms(analyzer):
         words = _compound_recipe(analyzer, words)
-        splitting.append(steps.compounding(word_normaliser(analyzer), _function_words(analyzer)))
+        by_word = word_normaliser(analyzer) if _needs_initials(analyzer) else None
+        splitting.append(steps.compounding(words.folding, by_word, _function_words(analyzer)))
     later = _steps_after_splitting(analyzer)
     return replace(
         words,
@@ -75,7 +76,7 @@ def whole_word_recipe(analyzer: Rules) -> Recipe:
         _needs_initials(analyzer) or _lemmatizes_capitals(analyzer)
     )
     folding = _folding(analyzer, bool(analyzer.keep_case) or by_word, fold_accents and not by_word)
-    names = [steps.parting()] if analyzer.technical_names else []
+    names = [steps.parting(folding)] if analyzer.technical_names else []
     normalising = steps.normalising(normalise_word)
     finishing = steps.composing(normalise_word if fold_accents or analyzer.keep_case else recompose)
     return Recipe(

@@ -5,11 +5,17 @@ from collections.abc import Callable, Collection
 from functools import partial
 from itertools import chain
 
+import numpy as np
+from numpy.typing import NDArray
+
 from termweight.analysis import languages, stems, variants
+from termweight.analysis.normalisation import recompose, word_folding
 from termweight.analysis.segmentation import dictionary_words
+from termweight.engine.folding import Folding
 from termweight.engine.recipe import SPLITTING, Step, unspaced_gram_rewrite
-from termweight.engine.spans import Groups, Spans, encode
+from termweight.engine.spans import Groups, Spans, decode, encode
 from termweight.engine.strings import Strings
+from termweight.kernels.arrays import Packed
 from termweight.kernels.text.characters import (
     ANY_WORD,
     APOSTROPHE,
@@ -22,8 +28,12 @@ from termweight.kernels.text.characters import (
     UNSTABLE,
     script_of,
 )
+from termweight.kernels.text.forms import have_any
+
+Rewrite = Callable[[Strings], Groups]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_NOT_OF_A_NUMBER = ~np.isin(np.arange(128), list(b"0123456789.,"))
 
 
 def normalising(normalise: Callable[[str], str]) -> Step:
@@ -57,21 +67,34 @@ def eliding(language: str) -> Step:
     return Step(SPLITTING, APOSTROPHE, partial(_word_by_word, split))
 
 
-def parting() -> Step:
+def parting(folding: Folding) -> Step:
     """Splits again the words that were joined at a point and are no name."""
-    return Step(SPLITTING, NOT_PLAIN, partial(_word_by_word, variants.words_of))
+    return Step(SPLITTING, NOT_PLAIN, partial(variants.words_of, folding=folding))
 
 
-def compounding(normalise: Callable[[str], str], function_words: Collection[str]) -> Step:
-    forms = variants.compound_forms(normalise, function_words)
-    return Step("add closed forms and parts", NOT_PLAIN, partial(_word_by_word, forms))
+def compounding(
+    folding: Folding, normalise: Callable[[str], str] | None, function_words: Collection[str]
+) -> Step:
+    """`normalise` is for words whose case cannot be folded a character at a time."""
+
+    def normalise_all(words: Strings) -> Spans:
+        if normalise:
+            return Spans.of(list(map(normalise, words)))
+        text, ends, flags = word_folding(False, False).apply(words.spans())
+        if flags & UNSTABLE:
+            return Spans.of(recompose(decode(text[: ends[-1]])).split(" "))
+        starts = np.append(0, ends + 1)[:-1]
+        return Spans(text, np.column_stack([starts, ends]).astype(np.uint32).ravel())
+
+    forms = variants.compound_forms(folding, normalise_all, function_words)
+    return Step("add closed forms and parts", NOT_PLAIN, forms)
 
 
 def unaccenting(language: str) -> Step:
     def rewrite(words: Strings) -> Groups:
         return Groups.one_each([variants.without_accents(word, language) for word in words])
 
-    return Step(SPLITTING, NOT_PLAIN, rewrite)
+    return Step(SPLITTING, NOT_PLAIN, partial(_if_spelled_otherwise, language, "", rewrite))
 
 
 def respelling(language: str, fold_accents: bool, stemmed: bool) -> Step:
@@ -88,7 +111,9 @@ def respelling(language: str, fold_accents: bool, stemmed: bool) -> Step:
             group[:] = {next(terms) or word: word for word in group}.values()
         return Groups.of(groups)
 
-    return Step("add other spellings", NOT_PLAIN, rewrite)
+    return Step(
+        "add other spellings", NOT_PLAIN, partial(_if_spelled_otherwise, language, "'", rewrite)
+    )
 
 
 def cutting() -> Step:
@@ -122,7 +147,8 @@ def stopping(words: Collection[str]) -> Step:
 
 
 def stemming(language: str, is_kept: Callable[[str], bool] | None) -> Step:
-    return _reducing("stem", partial(stems.stem, language), is_kept)
+    rewrite = _reducing(partial(stems.stem, language), is_kept)
+    return Step("stem", ANY_WORD, partial(only_with, _NOT_OF_A_NUMBER, rewrite))
 
 
 def lemmatizing(
@@ -145,12 +171,12 @@ def lemmatizing(
 
         return [normalise(lemma(word)) for word in words]
 
-    return _reducing("lemmatize", lemmatize, is_kept)
+    return Step("lemmatize", ANY_WORD, _reducing(lemmatize, is_kept))
 
 
 def _reducing(
-    name: str, reduce: Callable[[list[str]], list[str]], is_kept: Callable[[str], bool] | None
-) -> Step:
+    reduce: Callable[[list[str]], list[str]], is_kept: Callable[[str], bool] | None
+) -> Rewrite:
     def rewrite(strings: Strings) -> Groups:
         words = strings.tolist()
         reduced = _encodable(reduce, words)
@@ -161,7 +187,22 @@ def _reducing(
             ]
         return Groups.one_each(reduced)
 
-    return Step(name, ANY_WORD, rewrite)
+    return rewrite
+
+
+def only_with(characters: NDArray[np.bool_], rewrite: Rewrite, words: Strings) -> Groups:
+    """Spares Python the words that have none of these code points, and so stay as they are."""
+    chosen = np.empty(len(words), np.bool_)
+    have_any(Packed(words.data, words.offsets), characters, chosen)
+    if len(positions := np.flatnonzero(chosen)) == len(words):
+        return rewrite(words)
+    if not len(positions):
+        return Groups(*words.spans(), np.arange(len(words) + 1))
+    return rewrite(words.take(positions)).among(words.spans(), chosen)
+
+
+def _if_spelled_otherwise(language: str, marks: str, rewrite: Rewrite, words: Strings) -> Groups:
+    return only_with(variants.accents_and(marks, language), rewrite, words)
 
 
 def _encodable(reduce: Callable[[list[str]], list[str]], words: list[str]) -> list[str]:

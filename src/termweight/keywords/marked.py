@@ -3,13 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
 
 from termweight.analysis.analyzer import Analyzer
 from termweight.analysis.normalisation import word_folding
+from termweight.analysis.steps import only_with
 from termweight.analysis.variants import words_of
 from termweight.engine.counting import Sequences, sequences
+from termweight.engine.folding import Folding
 from termweight.engine.recipe import SPLITTING, Recipe, Step
-from termweight.engine.spans import Groups
+from termweight.engine.spans import Groups, Spans
 from termweight.engine.strings import Strings
 from termweight.engine.texts import ListTexts, Texts, Tokenizer
 from termweight.kernels.phrases.gaps import BREAK, mark_gaps
@@ -17,6 +23,7 @@ from termweight.kernels.text.characters import NOT_PLAIN
 from termweight.kernels.text.joins import NAMES
 from termweight.keywords.markup import without_markup
 
+_POINT = np.arange(128) == ord(".")
 # Two small letters after small letters are a country, unless they name a programming language.
 _HOST = re.compile(
     r"(?i:^www\.|\.(?:com|org|edu|gov)(?:\.|$))|(?<!(?i:asp|ado))(?<!(?i:vb))(?<=.)\.net$"
@@ -31,20 +38,22 @@ def written_words(texts: Texts, analyzer: Analyzer, threads: int | None) -> Sequ
             texts, Recipe(word_folding(True, False), tokenizer=analyzer.tokenizer), threads
         )
     splitting = Analyzer(language=analyzer.language, keep_case=True).settle("weights").recipe
-    steps = (Step(SPLITTING, NOT_PLAIN, _parted_at_points), *splitting.steps)
+    parting = partial(only_with, _POINT, partial(_parted_at_points, splitting.folding))
+    steps = (Step(SPLITTING, NOT_PLAIN, parting), *splitting.steps)
     marked = _Marked(
         texts, replace(splitting, joins=splitting.joins | NAMES * bool(analyzer.technical_names))
     )
     return sequences(marked, replace(splitting, token_steps=steps), threads)
 
 
-def _parted_at_points(joined: Strings) -> Groups:
+def _parted_at_points(folding: Folding, joined: Strings) -> Groups:
     """Keeps Node.js whole, drops example.org, and puts a mark for any other point within a word."""
 
-    def parted(word: str) -> list[str]:
+    def parted(word: str, words: list[str]) -> list[str]:
+        if "." not in word[:-1]:
+            return [word]
         if _HOST.search(word):
             return [chr(BREAK)]
-        words = words_of(word)
         are_initials = word.isupper() and all(len(part) == 1 for part in words)
         mark = "." if are_initials and word[0] != "." else chr(BREAK)
         while not are_initials and len(words) > 1 and len(words[0]) == 1 and words[0].isupper():
@@ -52,7 +61,9 @@ def _parted_at_points(joined: Strings) -> Groups:
         marked = [token for part in words for token in (mark, part)]
         return marked[1:] if word.startswith(words[0]) else marked
 
-    return Groups.of([parted(word) if "." in word[:-1] else [word] for word in joined])
+    data, bounds, offsets = words_of(joined, folding)
+    words, edges = Strings.from_spans(Spans(data, bounds)).tolist(), pairwise(offsets.tolist())
+    return Groups.of(list(map(parted, joined, (words[start:end] for start, end in edges))))
 
 
 class _Marked(ListTexts):

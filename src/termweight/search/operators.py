@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight.analysis.recipes import adds_forms
-from termweight.analysis.variants import NUMBERED
 from termweight.engine.texts import ListTexts, Texts
 from termweight.kernels.arrays import CountRows
 from termweight.search.queries import QueryReader, count_terms
@@ -29,6 +28,7 @@ from termweight.search.wording import (
 # The fewest letters that a word needs for one edit, and for two. Shorter words are all alike.
 _LETTERS_FOR_EDITS = 4, 8
 _LONGEST_CORRECTED = 40
+_NUMBERED = re.compile(r"([^\W\d_]{3,})(\d{1,4})")
 _MARK_AMONG_LETTERS = re.compile(r"(?<=[^\W\d])[.'](?=[^\W\d])")
 
 
@@ -194,7 +194,7 @@ class Interpreter:
         others = [terms for terms in map(self._terms, spellings) if not _only_stop_words(terms)]
         groups = {tuple(telling(terms)) for terms in (self._terms(word), *others) if terms}
         found = [reduce(_in_both, map(self._with_term, terms)) for terms in groups]
-        if self._has_forms and (numbered := NUMBERED.fullmatch(bare)):
+        if self._has_forms and (numbered := _NUMBERED.fullmatch(bare)):
             found.append(self.words().with_phrase(list(numbered.groups())))
         return self._in_any(found or [NO_DOCUMENTS])
 
