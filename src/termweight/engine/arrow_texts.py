@@ -50,7 +50,7 @@ class ArrowTexts(base.Texts):
                 end = int(offsets.searchsorted(offsets[start] + base.BATCH_BYTES, "right")) - 1
                 end = min(max(end, start + 1), start + base.BATCH_DOCUMENTS)
                 base.check_document_size(offsets[end] - offsets[start], first_row + start)
-                yield ArrowTexts(pa.chunked_array([chunk[start:end]]))
+                yield type(self)(pa.chunked_array([chunk[start:end]]))
                 start = end
             first_row += len(chunk)
 

@@ -1,6 +1,8 @@
 """One thread's share of the work: batches of text in, numbered terms out."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -187,7 +189,8 @@ class Chain(_Rewriter):
     """Several steps in one pass over a batch. Only new words go through each of them."""
 
     def __init__(self, steps: tuple[Step, ...], lane: Lane) -> None:
-        super().__init__(Step("every step", ANY_WORD), lane)
+        traits = (ANY_WORD if step.dropped else step.traits for step in steps)
+        super().__init__(Step("every step", reduce(or_, traits, 0)), lane)
         self.links = [_Rewriter(step, lane) for step in steps]
 
     def _terms_of(self, words: NDArray[np.int32], interner: Interner) -> Stream:

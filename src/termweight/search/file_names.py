@@ -57,8 +57,3 @@ def with_file_names(texts: Any, names: Column | None) -> Any:
     if names is None or (given := as_texts(texts)).tokenized:
         return texts
     return pc.binary_join_element_wise(given.to_arrow(), names, arrow.literal("\n"))
-
-
-def stored_paths(columns: Iterable[Column]) -> list[str]:
-    """The different values of a segment's fields of origin."""
-    return [path for column in columns for path in column.unique().to_pylist() if path]

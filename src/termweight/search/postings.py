@@ -1,7 +1,6 @@
 """Counts stored by term: the posting lists of one segment, and those of many read as one."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -10,15 +9,15 @@ from numpy.typing import NDArray
 
 from termweight.analysis.analyzer import Analyzer
 from termweight.engine.counts import Counts
-from termweight.engine.lane import CountedBatch
+from termweight.engine.lane import Stream
 from termweight.engine.lanes import Lanes
 from termweight.engine.spans import Spans
-from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings, merge_sorted
-from termweight.engine.texts import ListTexts
 from termweight.kernels.arrays import CountRows, Packed
+from termweight.kernels.counting.rows import count_terms
 from termweight.kernels.ranking import postings as kernels
-from termweight.kernels.ranking.postings import PackedLists
+from termweight.kernels.ranking.postings import CountedRows, PackedLists
+from termweight.parallel import in_groups, parallel_map, stop_if_failed, thread_count
 from termweight.search.numbering import Numbering
 from termweight.search.terms import term_recipe, unmarked_count
 from termweight.search.written import Written
@@ -26,7 +25,11 @@ from termweight.search.written import Written
 # For each segment, a row with the column of each of some terms there, or -1.
 Columns = NDArray[np.int32]
 
-_NO_TEXTS = ListTexts([])
+# Successive batches, and the number of their documents that have each term.
+_Share = tuple[NDArray[np.int64], list[CountedRows]]
+
+# Each has tables as long as the vocabulary.
+_MOST_SHARES = 8
 _NOTHING = np.empty(0, np.int32)
 
 
@@ -54,30 +57,53 @@ class Postings:
 
     @classmethod
     def of_texts(cls, texts: Any, analyzer: Analyzer, threads: int | None) -> Self:
+        if Written.suits(texts, analyzer):
+            return cls.of_written(Written(texts, analyzer, threads), analyzer, threads)
         lanes = Lanes(term_recipe(analyzer), threads)
-        batches = lanes.map(lambda lane, batch: lane.count(lane.read(batch)), texts)
-        return cls._of_batches(batches, lanes.finish())
+        counted = lanes.map(lambda lane, batch: lane.count(lane.read(batch)), texts)
+        statistics = lanes.finish()
+        batches = [CountedRows(*batch[1:], batch.lane.columns) for batch in counted]
+        del counted
+        return cls._of_shares(statistics.terms, [(statistics.df, batches)])
 
     @classmethod
-    def of_written(cls, written: Written, analyzer: Analyzer) -> Self:
-        recipe = term_recipe(analyzer)
-        lanes = Lanes(replace(recipe, token_steps=recipe.steps), 1)
-        batches = lanes.lend(lambda lane, _: [*map(lane.count, written.as_tokens(lane))], _NO_TEXTS)
-        return cls._of_batches(batches, lanes.finish())
+    def of_written(cls, written: Written, analyzer: Analyzer, threads: int | None) -> Self:
+        terms, streams = written.as_tokens(term_recipe(analyzer), threads)
+        columns, bits = np.arange(len(terms), dtype=np.int32), 32 - max(len(terms).bit_length(), 1)
+
+        def count(share: list[Callable[[], Stream]]) -> _Share:
+            running, tallies = np.zeros(len(terms), np.uint32), np.zeros(2 * len(terms), np.int64)
+            batches = []
+            for stream in share:
+                stop_if_failed()
+                counts = count_terms(*stream(), running, tallies, bits)
+                batches.append(CountedRows(*counts, bits, columns))
+            return tallies[::2], batches
+
+        size = -(-len(streams) // min(thread_count(threads), _MOST_SHARES))
+        shares = in_groups(streams, size, lambda _: 1)
+        return cls._of_shares(terms, parallel_map(count, shares, threads))
 
     @classmethod
-    def _of_batches(cls, batches: list[CountedBatch], statistics: Statistics) -> Self:
-        offsets = np.append(0, statistics.df).cumsum()
+    def _of_shares(cls, terms: Strings, shares: list[_Share]) -> Self:
+        """A thread for each share fills its own stretch of every list."""
+        df = np.array([own for own, _ in shares])
+        offsets = np.append(0, df.sum(axis=0)).cumsum()
         lists = CountRows(offsets, *np.empty((2, offsets[-1]), np.int32))
-        sizes = np.empty((3, statistics.documents), np.int32)
-        measured, ends, row = unmarked_count(statistics.terms), offsets[:-1].copy(), 0
-        batches.reverse()
-        while batches:  # Each is freed once it is used.
-            lane, packed, distinct, count_bits = batches.pop()
-            rows = kernels.CountedRows(packed, distinct, count_bits, lane.columns, row)
-            kernels.invert(rows, measured, ends, lists.indices, lists.counts, sizes.reshape(-1))
-            row += len(distinct)
-        return cls.of_lists(statistics.terms, lists, sizes)
+        rows = np.cumsum([0, *(sum(len(batch.distinct) for batch in own) for _, own in shares)])
+        sizes, measured = np.empty((3, rows[-1]), np.int32), unmarked_count(terms)
+
+        def invert(share: int) -> None:
+            ends, row = offsets[:-1] + df[:share].sum(axis=0), int(rows[share])
+            _, batches = shares[share]
+            batches.reverse()
+            while batches:  # Each is freed once it is used.
+                batch = batches.pop()
+                kernels.invert(batch, row, measured, ends, *lists[1:], sizes.reshape(-1))
+                row += len(batch.distinct)
+
+        parallel_map(invert, range(len(shares)), len(shares))
+        return cls.of_lists(terms, lists, sizes)
 
     @classmethod
     def of_lists(cls, terms: Strings, lists: CountRows, sizes: NDArray[np.int32]) -> Self:

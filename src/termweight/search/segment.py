@@ -1,9 +1,9 @@
 """A segment: one immutable file with some documents' ids, texts, columns, lists and words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -146,6 +146,12 @@ class Segment:
             return None
         words = self._file.strings("words")
         return Wording(words, partial(_read_rows, self._file, self.rows, len(words)))
+
+
+def stored_paths(fields: Collection[str], read: Callable[[str], Any]) -> list[str]:
+    """The different paths in the fields of origin, of a segment or of a table of documents."""
+    origins = (read(name).unique().to_pylist() for name in (FILE, PATH) if name in fields)
+    return [path for paths in origins for path in paths if path]
 
 
 def _read_rows(file: PackedFile, count: int, words: int) -> WordRows:

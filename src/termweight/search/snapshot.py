@@ -17,13 +17,12 @@ from termweight.documents.ids import Ids
 from termweight.documents.keep import Sheet
 from termweight.engine.counts import Counts
 from termweight.errors import TermweightError
-from termweight.search.file_names import stored_paths
 from termweight.search.manifest import NAME, Listed, Manifest, no_index
 from termweight.search.numbering import Alive, Numbering
 from termweight.search.postings import InvertedFile
 from termweight.search.queries import QueryReader
 from termweight.search.searcher import Searcher
-from termweight.search.segment import COLUMN, FILE, PATH, Segment
+from termweight.search.segment import COLUMN, Segment, stored_paths
 from termweight.search.wording import LiveWords, NoWordsError
 from termweight.storage import arrayfile
 
@@ -135,17 +134,19 @@ class LiveDocuments:
         return StoredTexts(self.parts, self.numbering)
 
     @property
+    def fields(self) -> list[str]:
+        return list(dict.fromkeys(field for part in self.parts for field in part.segment.fields))
+
+    @property
     def columns(self) -> list[str]:
-        names = dict.fromkeys(field for part in self.parts for field in part.segment.fields)
-        return [field.removeprefix(COLUMN) for field in names if field.startswith(COLUMN)]
+        return [field.removeprefix(COLUMN) for field in self.fields if field.startswith(COLUMN)]
 
     def column(self, name: str) -> pa.Array:
         return self.field(COLUMN + require_column(name, self.columns))
 
     def table(self) -> pa.Table:
         """Every field, as a segment stores them."""
-        names = list(dict.fromkeys(field for part in self.parts for field in part.segment.fields))
-        return pa.Table.from_arrays(list(map(self.field, names)), names)
+        return pa.Table.from_arrays(list(map(self.field, self.fields)), self.fields)
 
     @cached_property
     def inverted(self) -> InvertedFile:
@@ -254,10 +255,8 @@ class Snapshot:
         tokenized = self.manifest.settings.tokenized
 
         def words() -> tuple[LiveWords, list[str]]:
-            origins = (
-                part.segment.field(name) for part in documents.parts for name in (FILE, PATH)
-            )
-            return documents.words(reader.analyzer), stored_paths(origins)
+            paths = stored_paths(documents.fields, documents.field)
+            return documents.words(reader.analyzer), paths
 
         return Searcher(documents, documents.take_ids, documents.inverted, words, reader, tokenized)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from termweight import arrow
 from termweight.analysis.analyzer import Analyzer
 from termweight.engine.counts import places_of
-from termweight.engine.lane import Lane, Stream
+from termweight.engine.lane import Stream
 from termweight.engine.lanes import Lanes
 from termweight.engine.spans import Spans
 from termweight.engine.strings import Strings, merge_sorted
@@ -53,10 +53,9 @@ class Wording:
         return cls.of([(strings[lane], stream) for lane, stream in pieces])
 
     @classmethod
-    def of_written(cls, written: Written, analyzer: Analyzer) -> Self:
-        lane = Lane(word_recipe(analyzer))
-        streams, strings = written.as_texts(lane), lane.strings()
-        return cls.of([(strings, stream) for stream in streams])
+    def of_written(cls, written: Written, analyzer: Analyzer, threads: int) -> Self:
+        words, streams = written.as_texts(word_recipe(analyzer), threads)
+        return cls.of([(words, stream()) for stream in streams])
 
     @classmethod
     def of(cls, pieces: list[tuple[Strings, Stream]]) -> Self:

@@ -25,11 +25,11 @@ from termweight.engine.intake import as_texts
 from termweight.engine.texts import Texts
 from termweight.errors import TermweightError
 from termweight.parallel import thread_count
-from termweight.search.file_names import file_names, stored_paths, with_file_names
+from termweight.search.file_names import file_names, with_file_names
 from termweight.search.manifest import Manifest, segment_name
 from termweight.search.merging import merge_runs
 from termweight.search.postings import Postings
-from termweight.search.segment import COLUMN, FILE, PATH, VERSION, Segment
+from termweight.search.segment import COLUMN, VERSION, Segment, stored_paths
 from termweight.search.snapshot import LiveDocuments, Part
 from termweight.search.wording import NoWordsError, Wording
 from termweight.search.written import Written
@@ -239,10 +239,10 @@ class Writer:
 
     def _write_texts(self, documents: pa.Table, texts: Any) -> Part:
         analyzer, threads = self._analyzer, (self._threads + 1) // 2
-        origins = (documents[name] for name in (FILE, PATH) if name in documents.column_names)
-        names = file_names(documents["id"], stored_paths(origins), analyzer)
-        if Written.suits(analyzer) and not self.settings.tokenized:
-            shared = Written(texts, names, analyzer, self._threads), analyzer
+        paths = stored_paths(documents.column_names, documents.column)
+        names = file_names(documents["id"], paths, analyzer)
+        if names is None and Written.suits(texts, analyzer):
+            shared = Written(texts, analyzer, self._threads), analyzer, threads
             lists = partial(Postings.of_written, *shared)
             return self._write(documents, lists, partial(Wording.of_written, *shared))
         postings = partial(Postings.of_texts, with_file_names(texts, names), analyzer, threads)

@@ -72,12 +72,12 @@ class CountedRows(NamedTuple):
     distinct: Int32s
     count_bits: int
     columns: Int32s  # Of each number in `packed`.
-    first_row: int
 
 
 @kernel
 def invert(
     batch: CountedRows,
+    first_row: int,
     measured: int,
     ends: OutInt64s,
     rows: OutInt32s,
@@ -88,7 +88,7 @@ def invert(
 
     It fills three `sizes` a row too, from the row's counts in the first `measured` columns.
     """
-    packed, distinct, count_bits, columns, first_row = batch
+    packed, distinct, count_bits, columns = batch
     at, total, own = 0, len(sizes) // 3, np.empty(len(packed), np.int32)
     for row, terms in enumerate(distinct, first_row):
         for term in range(terms):
