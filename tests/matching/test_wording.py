@@ -2,6 +2,7 @@
 
 import random
 
+import pyarrow as pa
 import pytest
 
 import termweight as tw
@@ -49,6 +50,9 @@ DIFFERENT = [
     ("Peter Lang", "Peter Lang Jr."),
     ("iPhone 13 Pro 128GB", "iPhone 13 Pro Max 128GB"),
     ("中国银行", "中国人民银行"),
+    ("Guinea", "Guinea-Bissau"),
+    ("Bank of Guinea-Bissau", "Bank of Guinea"),
+    ("Jean Dupont", "Jean-Pierre Dupont"),
 ]
 SAME = [
     ("Harbour Lane Bakery Ltd", "Harbor Lane Bakery"),
@@ -65,6 +69,10 @@ SAME = [
     ("First Baptist Church of Dover", "1st Baptist Church of Dover"),
     ("West Ogden Avenue Garage", "W. Ogden Avenue Garage"),
     ("Room #12", "Room 12"),
+    ("Guinea Bissau", "Guinea-Bissau"),
+    ("St-Denis Library", "Saint-Denis Library"),
+    ("Jörg Lindemann", "Joerg Lindemann"),
+    ("Weingut Grünhäuser Hof", "Weingut Gruenhaeuser Hof"),
     ("Cable A-5", "Cable A5"),
     ("Virgin Olive Oil 1.5 l", "Virgin olive oil 1,5 l"),
     ("北京华信科技有限公司", "北京华信科技股份有限公司"),
@@ -91,6 +99,55 @@ def test_a_stray_letter_is_forgiven_where_the_list_is_full_of_them():
     left = [f"{name[:3]}x{name[4:]}" for name in right]
     assert tw.match(left, right)["right_id"] == [*range(40)]
     assert tw.match(left[:1], right)["right_id"] == [None]
+
+
+def test_a_few_letters_that_no_word_would_have_show_that_any_may_be_stray():
+    right = ["Harbour Bakery", "Lantern Hotel", "Meadow Dairy", "Oak Tree Inn", "Bolton Motors"]
+    left = ["Harbour Bakxry", "Lantprn Hotel", "Meadgw Dairy", "Oak Trfe Inn", "Bolkon Motors"]
+    assert tw.match(left, right)["right_id"] == [0, 1, 2, 3, 4]
+    assert tw.dedupe(left + right)["group"] == [0, 1, 2, 3, 4] * 2
+    assert tw.match(left[2:], right)["right_id"] == [None] * 3
+
+
+def test_a_few_real_words_that_look_alike_do_not():
+    left = ["Bank of Ireland", "Boston Motors", "Barton Dairy", "Delta Heating", "Marco Bellini"]
+    right = ["Bank of Iceland", "Bolton Motors", "Burton Dairy", "Delta Seating", "Mario Bellini"]
+    assert tw.match(left, right)["right_id"] == [None] * 5
+
+
+def test_a_name_does_not_match_by_differing_more_than_one_that_is_ruled_out():
+    left = ["Kestrel Valley Riverside Rowing Club"]
+    right = [
+        "Kestrel Valley Riverside Tennis Club",
+        "Kestrel Valley Riverside Inn Bar Grill Rooms",
+    ]
+    assert tw.match(left, [right[1], *OTHERS])["right_id"] == [0]
+    assert tw.match(left, [*right, *OTHERS])["right_id"] == [None]
+
+
+def test_in_freely_worded_lists_a_name_between_two_others_has_no_match():
+    chance = random.Random(0)
+    stems = ["".join(chance.choices("bdglmnpraeiou", k=14)) for _ in range(120)]
+    left = [*(f"{stem} kit" for stem in stems), "Kestrel Valley Lamp Red"]
+    right = [*(f"{stem} set" for stem in stems), "Kestrel Valley Lamp Tan"]
+    assert tw.match(left, right)["right_id"] == [*range(121)]
+    assert tw.match(left, [*right, "Kestrel Valley Lamp Sky"])["right_id"] == [*range(120), None]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Müller", "Mueller"),
+        ("Muller", "MÜLLER"),
+        ("Baer", "Bär"),
+        ("Åsbø", "Aasboe"),
+        ("Łoś", "Los"),
+    ],
+)
+def test_cells_are_equal_if_one_spells_out_the_letters_of_the_other(one, other):
+    people = pa.table({"surname": [one, other, "Weber"], "town": ["Bonn", "Bonn", "Kiel"]})
+    assert tw.match(people[:1], people[1:])["score"] == [1]
+    assert tw.dedupe(people)["group"] == [0, 0, 2]
 
 
 def test_a_given_threshold():

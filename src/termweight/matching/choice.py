@@ -68,8 +68,9 @@ def choose_matches(comparison: Comparison, settings: Settings, decisions: Decisi
             allowed &= ~in_a_crowd(found)
             contest = in_the_running(found)
         least = choose(contest, bounds)
-        if not (settings.top == 1 and _are_all_exact(comparison, found)):
-            allowed &= ~_near_misses(comparison, found, least)
+        best_only = settings.top == 1 and not (settings.one_to_one or comparison.is_within)
+        if not (best_only and _are_all_exact(comparison, found)):
+            allowed &= ~_near_misses(comparison, found, least, best_only)
     allowed &= found.scores >= least
     if settings.one_to_one:
         allowed = pair_off(comparison, found, allowed, confirmed, least)
@@ -107,25 +108,36 @@ def _are_all_exact(comparison: Comparison, found: Neighbours) -> bool:
     return all(left[row] == right[found.rows.item(at)] for row, (at, end) in spans if at < end)
 
 
-def _near_misses(comparison: Comparison, found: Neighbours, least: float) -> Marks:
-    """Marks the names that only look alike, unless the two lists are worded too freely to tell."""
-    marks, lefts = np.zeros(len(found.rows), np.bool_), found.owners()
+def _near_misses(comparison: Comparison, found: Neighbours, least: float, best_only: bool) -> Marks:
+    """Marks the pairs of names that only look alike."""
+    marks = np.zeros(len(found.rows), np.bool_)
     if comparison.records:
-        return comparison.records.namesakes.conflicts(lefts, found.rows, found.scores, least)
-    read = (found.scores >= min(least, CLOSE)).nonzero()[0]
-    if not (len(read) and comparison.fitted.space.basis.for_names):
-        return marks
-    left, right = comparison.left.texts, comparison.right.texts
-    pairs = NamePairs.of(left, lefts[read], right, found.rows[read])
-    differences = pairs.as_typed(found.ranks()[read] == 0, 2).differences()
-    marks[read] = differences.conflicts() | differences.one_more(differences.leading_words)
+        return comparison.records.namesakes.conflicts(
+            found.owners(), found.rows, found.scores, least
+        )
+    is_read = found.scores >= min(least, CLOSE)
+    if is_read.any() and comparison.fitted.space.basis.for_names:
+        marks[is_read] = _conflicts(comparison, found, is_read, best_only)
+    return marks
+
+
+def _conflicts(comparison: Comparison, near: Neighbours, is_read: Marks, best_only: bool) -> Marks:
+    left, right, found = comparison.left.texts, comparison.right.texts, near.where(is_read)
+    pairs = NamePairs.of(left, lefts := found.owners(), right, found.rows)
+    differences = pairs.as_typed(found.ranks() == 0, 2).differences()
+    marks = differences.conflicts() | differences.one_more(differences.leading_words)
     if not marks.any():
         return marks
-    leads = found.leads()[read]
-    if differences.are_usual((found.scores[read] >= CLOSE) & (leads >= CLEAR_LEAD)):
-        marks[:] = False
+    leads = near.leads()[is_read]
+    if differences.are_usual((found.scores >= CLOSE) & (leads >= CLEAR_LEAD)):
+        # The lists are worded too freely for that alone to tell. But a row that is about as like
+        # another name is more likely to be a third of their kind.
+        marks &= best_only & (leads < CLEAR_LEAD / 2)
     elif len(right) >= LONG_LIST:
         # A title that is far ahead of all others is the same but for a slip.
-        ahead = read[(leads >= 2 * CLEAR_LEAD) & ~differences.numbers.any(axis=0) & marks[read]]
-        marks[ahead] = [len(text) < TITLE_LETTERS for text in left.take(lefts[ahead]).tolist()]
+        ahead = marks & (leads >= 2 * CLEAR_LEAD) & ~differences.numbers.any(axis=0)
+        marks[ahead] = [len(left[row]) < TITLE_LETTERS for row in lefts[ahead].tolist()]
+    if best_only:
+        # Where the best is ruled out, the next must not pass just by differing in more words.
+        marks |= marks[found.indptr[lefts]] & differences.words.all(axis=0)
     return marks

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from termweight.analysis.languages import NO_LANGUAGE
+from termweight.analysis.variants import without_accents
 from termweight.documents.collection import Collection
 from termweight.documents.columns import Distinct
 from termweight.engine.intake import as_texts
@@ -29,6 +31,12 @@ _NEAR_MISS = 0.25
 _SHORT_NAME_LETTERS = 28
 # Several words, and not just the parts of a number.
 _PHRASE = re.compile(r"[^\W\d] | [^\W\d]")
+# How these letters are written where a keyboard or a passport lacks them.
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ø": "oe", "ü": "ue", "å": "aa"})
+
+
+def _letters(cell: str) -> str:
+    return squeezed(without_accents(cell, NO_LANGUAGE))
 
 
 def _is_phrase(cell: str) -> bool:
@@ -44,14 +52,19 @@ class Cells(NamedTuple):
     vectors: Vectors
     letters: Spellings
     hashes: NDArray[np.uint64]  # Of the letters, or 0 for a blank.
+    spelt_out: NDArray[np.uint64]  # The same, but with ue for ü and so on.
     is_worded: NDArray[np.bool_]
     is_phrase: NDArray[np.bool_]
 
     @classmethod
     def of(cls, distinct: Distinct, vectors: Vectors) -> "Cells":
         keys = distinct.keys
-        letters = list(map(squeezed, keys))
+        letters = list(map(_letters, keys))
         hashes = np.array([0 if is_blank(text) else hashed(text) for text in letters], np.uint64)
+        spelt_out = hashes.copy()
+        for place, key in enumerate(keys):
+            if not key.isascii() and hashes[place]:
+                spelt_out[place] = hashed(_letters(key.translate(_SPELT_OUT)))
         is_phrase = np.array(list(map(_is_phrase, keys)), np.bool_)
         is_worded = is_phrase | np.array(list(map(str.isalpha, letters)), np.bool_)
         return cls(
@@ -60,6 +73,7 @@ class Cells(NamedTuple):
             vectors,
             spellings(letters),
             hashes,
+            spelt_out,
             is_worded,
             is_phrase,
         )
@@ -112,8 +126,7 @@ class CellPairs(NamedTuple):
         """
         agreement = np.maximum(self.spelt_alike(), self._cosines())
         is_worded = self.left.is_worded[self.lefts] | self.right.is_worded[self.rights]
-        differ = self.left.hashes[self.lefts] != self.right.hashes[self.rights]
-        read = np.flatnonzero(is_worded & differ & (agreement > 0.3))
+        read = np.flatnonzero(is_worded & ~self.are_equal() & (agreement > 0.3))
         if len(read):
             differences = self._differences(read)
             # One says all that the other does: "West Ogden Avenue" and "W. Ogden".
@@ -143,10 +156,16 @@ class CellPairs(NamedTuple):
             self.left.letters, self.lefts, self.right.letters, self.rights, _MOST_MISSPELT
         )
         alike = np.maximum(1 - misspelt / _MOST_MISSPELT, 0)
-        left, right = self.left.hashes[self.lefts], self.right.hashes[self.rights]
-        alike[left == right] = 1
-        alike[(left == 0) | (right == 0)] = np.nan
+        alike[self.are_equal()] = 1
+        alike[(self.left.hashes[self.lefts] == 0) | (self.right.hashes[self.rights] == 0)] = np.nan
         return alike
+
+    def are_equal(self) -> NDArray[np.bool_]:
+        """Müller equals both Muller and Mueller, though these two differ."""
+        left, lefts, right, rights = self
+        return (left.hashes[lefts] == right.hashes[rights]) | (
+            left.spelt_out[lefts] == right.spelt_out[rights]
+        )
 
     def are_freely_worded(self) -> bool:
         return self._differences(np.arange(len(self.lefts))).are_usual(self._cosines() >= CLOSE)

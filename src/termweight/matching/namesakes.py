@@ -1,7 +1,6 @@
 """Keeps apart the records that agree in all but their names, as those of one household do."""
 
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,7 @@ from termweight.engine.texts import Texts
 from termweight.kernels.joining.spelling import shares_misspelt
 from termweight.matching.blanks import squeezed
 from termweight.matching.blocking import Rows
+from termweight.matching.column import CellPairs, Cells, Column
 from termweight.matching.wording import (
     CLOSE,
     ENOUGH_PAIRS,
@@ -22,9 +22,6 @@ from termweight.matching.wording import (
     NamePairs,
 )
 from termweight.matching.words import spellings
-
-if TYPE_CHECKING:
-    from termweight.matching.column import Cells, Column
 
 
 def _headings(words: str) -> re.Pattern[str]:
@@ -59,7 +56,7 @@ class Namesakes:
         places: Of the columns that hold the name, if any do.
     """
 
-    def __init__(self, columns: "list[Column]", left: "list[Cells]") -> None:
+    def __init__(self, columns: list[Column], left: list[Cells]) -> None:
         headings = [_heading(column.name) for column in columns]
         self._cells = [(cells, column.cells) for cells, column in zip(left, columns, strict=True)]
         self.places = _name_places(headings, columns)
@@ -111,8 +108,8 @@ class Namesakes:
         """For each of these columns, marks the pairs with one value, and no blank."""
         marks = []
         for left, right in (self._cells[place] for place in places):
-            hashes = left.hashes[left.codes[lefts]]
-            marks.append((hashes != 0) & (hashes == right.hashes[right.codes[rights]]))
+            pairs = CellPairs(left, left.codes[lefts], right, right.codes[rights])
+            marks.append(pairs.are_equal() & (left.hashes[pairs.lefts] != 0))
         return marks
 
     def _texts(self, side: int, rows: Rows) -> tuple[Texts, Rows]:
@@ -135,7 +132,7 @@ def _places(kind: re.Pattern[str], headings: list[str]) -> list[int]:
     return [place for place, heading in enumerate(headings) if kind.search(heading)]
 
 
-def _name_places(headings: list[str], columns: "list[Column]") -> list[int]:
+def _name_places(headings: list[str], columns: list[Column]) -> list[int]:
     """The parts of a person's name; or the first column called a name, or that looks like one."""
     parts = _places(_PART_OF_A_NAME, headings)
     names = [p for p in _places(_NAME, headings) if not _NAME_OF_ANOTHER.search(headings[p])]
@@ -150,7 +147,7 @@ def _name_places(headings: list[str], columns: "list[Column]") -> list[int]:
     return likely[:1]
 
 
-def _is_worded(cells: "Cells") -> bool:
+def _is_worded(cells: Cells) -> bool:
     sample = cells.texts.take(cells.codes[:ENOUGH_PAIRS]).tolist()
     return _mostly(np.array([not re.search(r"[\d@]", text) for text in sample], np.bool_))
 

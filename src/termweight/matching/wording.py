@@ -5,7 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from termweight.engine.counts import entry_rows
 from termweight.engine.texts import Texts
+from termweight.kernels.entries import entries_of
+from termweight.kernels.joining.respelling import VOWELS
 from termweight.kernels.joining.wording import FEW_WORDS, Words, count_unexplained
 from termweight.matching.blocking import Rows
 from termweight.matching.words import words_of
@@ -18,6 +21,8 @@ LONG_LIST, TITLE_LETTERS = 500, 40
 CLOSE, ENOUGH_PAIRS, USUAL_SHARE = 0.7, 100, 0.15
 # Slips are common if so many of the best pairs, and this share of them, differ by one.
 _MANY_SLIPS, _SHARE_OF_SLIPS = 15, 0.02
+# Fewer will do that put a consonant for a vowel, since two real words seldom differ so.
+_ODD_SLIPS = 3
 
 
 class NamePairs(NamedTuple):
@@ -45,14 +50,20 @@ class NamePairs(NamedTuple):
 
         Otherwise a stray letter is more likely to make another word: Ireland and Iceland.
         """
-        if np.count_nonzero(is_best) < _MANY_SLIPS:
+        if np.count_nonzero(is_best) < _ODD_SLIPS:
             return self
         best = NamePairs(self.words, self.lefts[is_best], self.rights[is_best])
         allowed = slips * (np.bincount(self.words.numbers, minlength=len(self.words.kinds)) == 1)
         before, after = best.differences(), best.forgiving(allowed).differences()
-        mended = np.count_nonzero(before.words.any(axis=0) & ~after.words.any(axis=0))
-        is_common = mended >= max(_MANY_SLIPS, _SHARE_OF_SLIPS * len(best.lefts))
-        return self.forgiving(allowed) if is_common else self
+        mended = np.flatnonzero(before.words.any(axis=0) & ~after.words.any(axis=0))
+        (letters, vowels), (other_letters, other_vowels) = (
+            _letters_and_vowels(self.words.take(rows[mended])) for rows in best[1:]
+        )
+        odd = np.count_nonzero((letters == other_letters) & (vowels != other_vowels))
+        share = _SHARE_OF_SLIPS * len(best.lefts)
+        if odd >= max(_ODD_SLIPS, share):
+            return self._replace(words=self.words._replace(at_random=True)).forgiving(allowed)
+        return self.forgiving(allowed) if len(mended) >= max(_MANY_SLIPS, share) else self
 
 
 class Differences(NamedTuple):
@@ -85,9 +96,16 @@ class Differences(NamedTuple):
         return len(differ) >= ENOUGH_PAIRS and differ.mean() > USUAL_SHARE
 
 
+def _letters_and_vowels(words: Words) -> list[NDArray[np.number]]:
+    """How many each text has."""
+    edges, letters = entries_of(words.offsets, words.numbers)
+    rows = entry_rows(edges[words.indptr])
+    kinds = None, np.isin(words.letters[letters], VOWELS)
+    return [np.bincount(rows, counted, len(words.indptr) - 1) for counted in kinds]
+
+
 def _each_once(texts: Texts, rows: Rows) -> tuple[list[str], Rows]:
     """The texts of these rows, and each row's place among them."""
-    if len(rows) < _MANY_SLIPS:  # Too few for it to matter how often a word occurs.
-        return [texts[row] for row in rows.tolist()], np.arange(len(rows), dtype=np.int32)
-    distinct = np.unique(rows)
-    return texts.take(distinct).tolist(), distinct.searchsorted(rows).astype(np.int32)
+    places: dict[int, int] = {}
+    numbers = [places.setdefault(row, len(places)) for row in rows.tolist()]
+    return texts.take(list(places)).tolist(), np.array(numbers, np.int32)

@@ -27,6 +27,7 @@ from termweight.kernels.joining.wording import (
     Words,
 )
 from termweight.kernels.text.characters import ANY_WORD, script_of
+from termweight.kernels.text.joins import COMPOUNDS
 from termweight.matching.basis import closed_up
 
 # A short list cannot show by its own counts what these say. Legal forms and articles say nothing.
@@ -92,9 +93,11 @@ def spellings(strings: Sequence[str]) -> Spellings:
 def words_of(texts: Sequence[str], threads: int | None = 1) -> Words:
     signed = as_texts([_SIGNS.sub(_spelt_out, text) for text in texts])
     indptr, numbers, terms = _reader().sequences(closed_up(signed, threads), threads)
-    words = terms.tolist()
-    kinds = np.array(list(map(_kind, words)), np.uint8)
-    return Words(indptr, numbers, kinds, np.zeros(len(words), np.uint8), *spellings(words))
+    written, places = terms.tolist(), dict[str, int]()
+    bare = np.array([places.setdefault(w.lstrip("-"), len(places)) for w in written], np.int32)
+    hyphened = np.array([word[0] == "-" for word in written], np.bool_)
+    kinds, slips = np.array(list(map(_kind, places)), np.uint8), np.zeros(len(places), np.uint8)
+    return Words(indptr, bare[numbers], hyphened[numbers], kinds, slips, *spellings(list(places)))
 
 
 def wording_keys(words: Words) -> NDArray[np.uint64]:
@@ -120,8 +123,17 @@ def _kind(word: str) -> int:
 @cache
 def _reader() -> OpenCounter:
     recipe = whole_word_recipe(Analyzer(fold_accents=True))
-    cutting = Step(SPLITTING, ANY_WORD, lambda words: Groups.of(list(map(_pieces, words))))
-    return OpenCounter(replace(recipe, steps=(*recipe.steps, cutting)))
+    cutting = Step(SPLITTING, ANY_WORD, lambda words: Groups.of(list(map(_cut, words))))
+    return OpenCounter(replace(recipe, steps=(*recipe.steps, cutting), joins=COMPOUNDS))
+
+
+def _cut(compound: str) -> list[str]:
+    """Its words. One that follows a hyphen keeps it."""
+    words: list[str] = []
+    for place, part in enumerate(compound.split("-")):
+        first, *others = [piece for word in part.split("_") for piece in _pieces(word)]
+        words += "-" * (place > 0) + first, *others
+    return words
 
 
 def _pieces(word: str) -> list[str]:

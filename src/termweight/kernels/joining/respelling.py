@@ -2,10 +2,11 @@
 
 from termweight.kernels.arrays import UInt32s
 from termweight.kernels.compile import helper
-from termweight.kernels.joining.spelling import LONGEST_SPELLING, EditTable, edits
+from termweight.kernels.joining.spelling import EditTable, edits
 
 _LONGEST_ABBREVIATION = 4
-_VOWELS = tuple(map(ord, "aeiouyаеёиоуыэюяαεηιουωاوي"))
+_UMLAUTED = tuple(map(ord, "aou"))
+VOWELS = tuple(map(ord, "aeiouyаеёиоуыэюяαεηιουωاوي"))
 # In Latin and in Cyrillic letters, as in Daniela and Иванова.
 _FEMININE_ENDINGS = (ord("a"), ord("а"))
 # Letters that are written for each other: those that stand side by side here.
@@ -23,12 +24,12 @@ def abbreviates(short: UInt32s, full: UInt32s) -> bool:
         return False
     start = _common_start(short, full)
     if start == len(short) == _LONGEST_ABBREVIATION:
-        return len(full) >= 2 * start and short[-1] <= ord("z") and short[-1] not in _VOWELS
+        return len(full) >= 2 * start and short[-1] <= ord("z") and short[-1] not in VOWELS
     if start == len(short):
         return len(full) >= 2 * start
     found = start
     for letter in full[start:]:
-        found += found < len(short) and short[found] == letter and letter not in _VOWELS
+        found += found < len(short) and short[found] == letter and letter not in VOWELS
     return found == len(short)
 
 
@@ -36,9 +37,11 @@ def abbreviates(short: UInt32s, full: UInt32s) -> bool:
 def is_typo(a: UInt32s, b: UInt32s, slips: int, table: EditTable) -> bool:
     """Whether two words differ as spellings do, or else by up to `slips` letters of any kind."""
     shorter, longer = min(len(a), len(b)), max(len(a), len(b))
-    if shorter < 3 or longer > min(shorter + 2, LONGEST_SPELLING):
+    if _spells_out(a, b) if len(a) == longer else _spells_out(b, a):
+        return True
+    if shorter < 3 or longer > shorter + 2:
         return False
-    count = edits(a, b, table)
+    count = edits(a, b, max(slips, 1), table)
     if count > max(slips, 1):
         return False
     if a[-1] != b[-1] and (a[-1] in _FEMININE_ENDINGS or b[-1] in _FEMININE_ENDINGS):
@@ -59,18 +62,30 @@ def is_typo(a: UInt32s, b: UInt32s, slips: int, table: EditTable) -> bool:
 
 
 @helper
+def _spells_out(full: UInt32s, bare: UInt32s) -> bool:
+    """Whether it is the other word with ae, oe or ue for what may have been ä, ö or ü."""
+    found = 0
+    for at in range(len(full)):
+        if found < len(bare) and full[at] == bare[found]:
+            found += 1
+        elif full[at] != ord("e") or not 0 < at < len(full) - 1 or full[at - 1] not in _UMLAUTED:
+            return False
+    return found == len(bare)
+
+
+@helper
 def _is_stray(word: UInt32s, at: int) -> bool:
     """Whether it is the same word without this letter. Not so Prussia, Carol and Louise."""
     letter = word[at]
     if at == 0 or letter == word[at - 1]:
         return at > 0
-    if letter not in _VOWELS:
+    if letter not in VOWELS:
         return True
     if at == len(word) - 1:
         return len(word) > 7
     has_another = letter > ord("z")
     for place in range(len(word)):
-        has_another |= place != at and word[place] in _VOWELS
+        has_another |= place != at and word[place] in VOWELS
     return len(word) > 5 or not has_another
 
 
@@ -84,10 +99,10 @@ def _is_mistaken_for(word: UInt32s, at: int, other: int) -> bool:
     if _side_by_side(_SOUND_ALIKE, word[at], other):
         return True
     is_inside = 0 < at < len(word) - 1
-    if word[at] in _VOWELS and other in _VOWELS:
+    if word[at] in VOWELS and other in VOWELS:
         follows_a_vowel = False
         for letter in word[:at]:
-            follows_a_vowel |= letter in _VOWELS
+            follows_a_vowel |= letter in VOWELS
         return is_inside and len(word) >= (5 if follows_a_vowel else 7)
     if _side_by_side(_NEIGHBOURING_KEYS, word[at], other):
         return len(word) >= (5 if is_inside else 7)

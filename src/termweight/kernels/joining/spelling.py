@@ -25,8 +25,14 @@ class Spellings(NamedTuple):
 
 
 @helper
-def edits(a: UInt32s, b: UInt32s, table: EditTable) -> int:
-    """The fewest letters to add, drop, replace or swap with the next, to turn `a` into `b`."""
+def edits(a: UInt32s, b: UInt32s, most: int, table: EditTable) -> int:
+    """The fewest letters to add, drop, replace or swap with the next, to turn `a` into `b`.
+
+    If that is clearly over `most`, or either is too long, it gives the length of the longer.
+    """
+    longer = max(len(a), len(b))
+    if longer > LONGEST_SPELLING or longer - _most_shared(a, b) > most:
+        return longer
     for i in range(len(a) + 1):
         table[i, 0] = i
     for j in range(len(b) + 1):
@@ -65,6 +71,6 @@ def shares_misspelt(
         a = left.letters[left.offsets[lefts[pair]] : left.offsets[lefts[pair] + 1]]
         b = right.letters[right.offsets[rights[pair]] : right.offsets[rights[pair] + 1]]
         longer = max(len(a), len(b))
-        if 0 < longer <= LONGEST_SPELLING and longer - _most_shared(a, b) <= most * longer:
-            shares[pair] = edits(a, b, table) / longer
+        if longer > 0:
+            shares[pair] = edits(a, b, int(most * longer), table) / longer
     return shares

@@ -9,11 +9,11 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from termweight.kernels.arrays import Bytes, Int32s, Int64s, UInt32s, writes
+from termweight.kernels.arrays import Bools, Bytes, Int32s, Int64s, UInt32s, writes
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.entries import entries_of
 from termweight.kernels.joining.respelling import abbreviates, is_typo
-from termweight.kernels.joining.spelling import LONGEST_SPELLING, EditTable
+from termweight.kernels.joining.spelling import LONGEST_SPELLING, EditTable, edits
 from termweight.kernels.text.characters import CJK, HANGUL, kernel_script_of
 
 # The kinds of word. A filler, such as Ltd, says nothing. A detail, such as an initial, may be left
@@ -36,22 +36,28 @@ Counted = Annotated[NDArray[np.int32], writes(np.int32, 3)]
 
 
 class Words(NamedTuple):
-    """Text `i` has the words `numbers[indptr[i] : indptr[i + 1]]`, in order.
+    """Text `i` has the words `numbers[indptr[i] : indptr[i + 1]]`, in order. Beside each,
+    `hyphened` says whether a hyphen joins it to the one before.
 
     Word `n` is of `kinds[n]`, and has the code points from `offsets[n]` to `offsets[n + 1]`. It may
-    have `slips[n]` wrong letters of any kind, and still be the same word.
+    have `slips[n]` wrong letters of any kind, and still be the same word. Where letters
+    go astray `at_random`, even a short one may have one.
     """
 
     indptr: Int64s
     numbers: Int32s
+    hyphened: Bools
     kinds: Bytes
     slips: Bytes
     letters: UInt32s
     offsets: Int64s
+    at_random: bool = False
 
     def take(self, rows: Int32s) -> "Words":
         indptr, entries = entries_of(self.indptr, rows)
-        return self._replace(indptr=indptr, numbers=self.numbers[entries])
+        return self._replace(
+            indptr=indptr, numbers=self.numbers[entries], hyphened=self.hyphened[entries]
+        )
 
 
 @helper
@@ -102,11 +108,13 @@ def _unexplained(
 ) -> tuple[int, int, int, int, int]:
     """Counts a row's unexplained numbers, qualifiers, leading words, short words, and all.
 
-    A leading word is the first of a short name, if it is short itself or half of the name.
+    A leading word is the first of a short name, if it is short itself or half of the name. One
+    that a hyphen joins to an explained word counts as both leading and short: Guinea-Bissau.
     """
     mine = words.numbers[words.indptr[row] : words.indptr[row + 1]]
     theirs = words.numbers[words.indptr[other] : words.indptr[other + 1]]
-    numbers = qualifiers = leading = short = count = ideographs = meant = 0
+    numbers = qualifiers = leading = short = count = ideographs = meant = attached = 0
+    was_explained = False
     for place in range(len(mine) if max(len(mine), len(theirs)) <= LONGEST_NAME else 0):
         word = mine[place]
         kind, start = words.kinds[word], words.offsets[word]
@@ -117,7 +125,10 @@ def _unexplained(
         opposite = theirs[place] if len(mine) == len(theirs) else word
         if opposite != word and min(kind, words.kinds[opposite]) == NUMBER and _has(theirs, word):
             numbers, count = numbers + 1, count + 1
-        if _has(theirs, word) or _is_respelt(words, mine, place, theirs, table):
+        is_explained = _has(theirs, word) or _is_respelt(words, mine, place, theirs, table)
+        if meant > 1 and words.hyphened[words.indptr[row] + place]:
+            attached += is_explained != was_explained
+        if was_explained := is_explained:
             # In Chinese, Japanese and Korean, whatever comes before a word qualifies it.
             qualifiers, ideographs = qualifiers + ideographs, 0
             continue
@@ -129,7 +140,7 @@ def _unexplained(
             leading += is_short or len(mine) == place + 2
         short += is_short
         count += 1
-    return numbers, qualifiers, leading, short, count
+    return numbers, qualifiers, leading + attached, short + attached, count
 
 
 @helper
@@ -158,6 +169,8 @@ def _is_respelt(words: Words, mine: Int32s, place: int, theirs: Int32s, table: E
             continue
         slips = max(words.slips[word], words.slips[theirs[other]])
         if abbreviates(a, b) or abbreviates(b, a) or is_typo(a, b, slips, table):
+            return True
+        if slips and words.at_random and max(len(a), len(b)) > 2 and edits(a, b, 1, table) == 1:
             return True
     return False
 
