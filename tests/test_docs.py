@@ -7,6 +7,8 @@ import shlex
 import shutil
 import subprocess
 import sys
+import warnings
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -53,7 +55,11 @@ def test_a_page(page, tmp_path, monkeypatch):
     names = {"__name__": "manual"}
     for kind, block in BLOCK.findall(text):
         if "skl2onnx" in block:  # It lags behind scikit-learn's releases.
-            pytest.importorskip("skl2onnx", exc_type=ImportError)
+            try:
+                import_module("skl2onnx")
+            except ImportError as error:
+                warnings.warn(f"One example of {page.name} was not run: {error}", stacklevel=1)
+                continue
         if kind == "python":
             exec(compile(block, page.name, "exec"), names)
         elif kind == "pycon":
