@@ -17,6 +17,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pypdf
+import pypdfium2
 import pytest
 from PIL import Image
 from reading.made import pdf, zipped
@@ -105,6 +106,25 @@ def test_a_pdf_is_measured_however_it_is_packed(filters, write, monkeypatch):
     monkeypatch.setattr(limits, "PDF_FREE_BYTES", 300_000)
     with pytest.raises(TermweightError, match="the limit"):
         read(write("a.pdf", data))
+
+
+def test_encrypted_object_streams_are_measured_before_the_pdf_is_opened(write, monkeypatch):
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf([["tea"]]) + b"\nstartxref\n0\n%%EOF"))
+    packed, name = pypdf.generic.StreamObject(), pypdf.generic.NameObject
+    packed[name("/Type")] = name("/ObjStm")
+    packed.set_data(b" " * 400_000)
+    writer._add_object(packed.flate_encode())
+    writer.encrypt("", "owner")
+    writer.write(path := write("a.pdf", b""))
+    assert read(path).texts.to_pylist() == ["tea"]
+    opened, open_pdf = [], pypdfium2.PdfDocument
+    monkeypatch.setattr(
+        pypdfium2, "PdfDocument", lambda data: opened.append(data) or open_pdf(data)
+    )
+    monkeypatch.setattr(limits, "PDF_FREE_BYTES", 300_000)
+    with pytest.raises(TermweightError, match="the limit"):
+        read(path)
+    assert path.read_bytes() not in opened
 
 
 def test_a_line_or_row_past_the_limit(write, monkeypatch):

@@ -8,7 +8,7 @@ import pypdfium2
 
 from termweight import limits
 from termweight.parallel import fork_safe_lock
-from termweight.reading.formats.pdf_streams import unpack_past
+from termweight.reading.formats.pdf_streams import unpack_past, with_inert_object_streams
 from termweight.reading.formats.typesetting import running_text
 from termweight.reading.inputfile import InputFile
 
@@ -20,15 +20,18 @@ def read(file: InputFile) -> str:
     data = file.whole()
     # PDFium unpacks a page whole, and takes up to sixty times that room to lay it out.
     most = max(limits.PDF_FREE_BYTES, limits.PDF_EXPANSION_RATIO * len(data))
-    too_far = file.source.expands_too_far(limits.PDF_EXPANSION_RATIO)
-    if unpack_past(data, most):
-        raise too_far
+
+    def measure(packed: bytes) -> None:
+        if unpack_past(packed, most):
+            raise file.source.expands_too_far(limits.PDF_EXPANSION_RATIO)
+
+    measure(data)
+    if b"/Encrypt" in data and b"/ObjStm" in data:  # Opening the file would unpack those.
+        with _pdfium_lock, closing(pypdfium2.PdfDocument(with_inert_object_streams(data))) as inert:
+            measure(_decrypted(inert))
     with _pdfium_lock, closing(pypdfium2.PdfDocument(data)) as document:
         if pypdfium2.raw.FPDF_GetSecurityHandlerRevision(document) >= 0:
-            # In a copy with no encryption, the streams are still packed.
-            document.save(copy := io.BytesIO(), flags=pypdfium2.raw.FPDF_REMOVE_SECURITY)
-            if unpack_past(copy.getvalue(), most):
-                raise too_far
+            measure(_decrypted(document))
         pages, size = [], 0
         for page in document:
             with closing(page):
@@ -37,6 +40,12 @@ def read(file: InputFile) -> str:
     if not (text := running_text(pages)):
         raise file.source.error("this PDF has no text. If it is a scan, run it through OCR first.")
     return text
+
+
+def _decrypted(document: pypdfium2.PdfDocument) -> bytes:
+    """A copy with no encryption, in which the streams are still packed."""
+    document.save(copy := io.BytesIO(), flags=pypdfium2.raw.FPDF_REMOVE_SECURITY)
+    return copy.getvalue()
 
 
 def _text(page: pypdfium2.PdfTextPage) -> str:

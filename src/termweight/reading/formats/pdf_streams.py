@@ -11,6 +11,7 @@ _STREAM = re.compile(rb"stream(?<!endstream)[ \t]*(?:\r\n?|\n)")
 _UNUSED = re.compile(rb"/Subtype\s*/Image|/Type\s*/EmbeddedFile")
 _FILTER = re.compile(rb"/(Fl|LZW|ASCII85|A85|ASCIIHex|AHx|RunLength|RL)(?:ateDecode|Decode)?\b")
 _RUN = re.compile(b"|".join(rb"\x%02x.{%d}" % (n, n + 1) for n in range(128)) + b"|..", re.S)
+_OBJECT = re.compile(rb"(?<!\d)(\d{1,7})\s+\d{1,5}\s+obj")
 _STEP_BYTES = 1 << 14
 _LZW_RESET, _LZW_END, _LZW_CODES = 256, 257, 4096
 
@@ -31,6 +32,19 @@ def unpack_past(data: bytes, most: int) -> bool:
                         return True
             stream, most = memoryview(unpacked), most - len(unpacked)
     return False
+
+
+def with_inert_object_streams(data: bytes) -> bytes:
+    """The same objects and encryption, under a new catalogue that leads to all of them.
+
+    Objects may be packed in streams, the old catalogue among them. Here those are plain streams,
+    and with no table of offsets a reader lists the objects for itself.
+    """
+    numbers = sorted(set(map(int, _OBJECT.findall(data))))
+    links, root = b" ".join(b"%d 0 R" % number for number in numbers), max(numbers, default=0) + 1
+    catalogue = b"%d 0 obj<</Pages<</Type/Page>>/All[%s]>>endobj" % (root, links)
+    inert = data.replace(b"/ObjStm", b"/Plain ").replace(b"startxref", b"")
+    return b"%s\n%s\ntrailer<</Root %d 0 R>>\n" % (inert, catalogue, root)
 
 
 def _unpacked(name: bytes, data: memoryview) -> Iterator[bytes]:
