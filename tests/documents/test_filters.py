@@ -291,3 +291,29 @@ def test_a_stream_in_pieces_agrees_with_a_corpus(monkeypatch, where, kept_bytes)
     tw.Files(inputs, where=where).write_weights("parts", wide=True)
     parts = [pq.read_table(path) for path in sorted(Path("parts").glob("part*.parquet"))]
     assert pa.concat_tables(parts)["id"].to_pylist() == expected.ids.tolist()
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 1 << 20])
+@pytest.mark.parametrize(
+    ("cell", "last", "low", "kept"),
+    [
+        ("1.200", "12,50", 100, 300),
+        ("1,200", "12.5", 100, 300),
+        ("1.200", "12.5", 10, 1),
+        ("03/01/2024", "01/25/2024", "2024-02", 300),
+        ("03/01/2024", "25/03/2024", "2024-02", 1),
+    ],
+)
+def test_a_far_cell_settles_a_spelling_in_a_stream(monkeypatch, kept_bytes, cell, last, low, kept):
+    monkeypatch.setattr("termweight.documents.fileset._KEPT_BYTES", kept_bytes)
+    monkeypatch.setattr("termweight.documents.scan.PIECE_BYTES", 2000)
+    monkeypatch.setattr("termweight.reading.inputfile.CHUNK_BYTES", 500)
+    monkeypatch.setattr("termweight.reading.inputfile.SAMPLE_BYTES", 500)
+    rows = [{"text": "tea", "x": x} for x in [cell] * 300 + [last]]
+    Path("a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    where = {"x": {">=": low}}
+    assert len(tw.Corpus.read("a.jsonl").where(where)) == kept
+    assert tw.Files("a.jsonl", where=where).terms()["df"] == [kept]
+    index = tw.Index.create("idx")
+    index.add_files("a.jsonl", where=where)
+    assert len(index) == kept

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from termweight import arrow
 from termweight.cells import as_moment, as_number, cell_key, cell_text, folded
-from termweight.documents.spellings import ambiguous, readings
+from termweight.documents.spellings import ambiguous, conventions_met, readings
 from termweight.errors import TermweightError
 
 SIGNS: dict[str, Callable[[Any, Any], Any]] = {
@@ -27,6 +27,8 @@ _WORD = re.compile(r"[^\W\d_]\w*")
 # The usual ways to write a number and a moment, which Arrow can read by itself.
 _PLAIN_NUMBER = r"^-?\d+(\.\d+)?$"
 _PLAIN_MOMENT = r"^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?Z?)?$"
+# A plain number whose point cannot be one between thousands.
+_DECIMAL = r"^-?(\d+\.(\d\d?|\d{4,})|(0\d*|\d{4,})\.\d+)$"
 
 Answers = NDArray[np.int8]
 # Of a cell that is not of the bound's kind. Other answers are 1 for within, and 0 for outside.
@@ -104,6 +106,16 @@ def within(bounds: tuple[Bound, ...], cells: pa.Array, column: str) -> Answers:
     for at in np.flatnonzero(one != other)[:1]:
         raise ambiguous(typed[at], column, first[at], second[at])
     return one
+
+
+def witnesses(cells: pa.Array) -> dict[tuple[bool, ...], str]:
+    """One cell for each way of spelling. Together they settle whatever all the cells would."""
+    if cells.type != arrow.TEXT:
+        return {}
+    usual = pc.match_substring_regex(cells, rf"{_PLAIN_NUMBER}|{_PLAIN_MOMENT}|^\D*$")
+    telling = _only(cells, _DECIMAL).drop_null()[:1], cells.filter(pc.invert(usual))
+    texts = map(folded, pa.concat_arrays(telling).to_pylist())
+    return {(is_number_or_date(text), *conventions_met(text)): text for text in texts}
 
 
 def is_number_or_date(text: str) -> bool:

@@ -36,6 +36,10 @@ class Filter(tuple[Condition, ...]):
     def asks_for_ids(self) -> bool:
         return any(folded(condition.column) == "id" for condition in self)
 
+    @property
+    def ranged_columns(self) -> set[str]:
+        return {condition.column for condition in self if condition.ranges}
+
     @classmethod
     def of(cls, where: Any) -> "Filter":
         """From a dict with, for each column, a value, a list of them, or a dict of comparisons."""

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from termweight import arrow
 from termweight.cells import cell_key, cell_text, find_column, folded, require_column
-from termweight.documents.bounds import INCOMPARABLE, within
+from termweight.documents.bounds import INCOMPARABLE, within, witnesses
 from termweight.documents.columns import Distinct
 from termweight.documents.conditions import Condition, Filter, how_to_compare, looks_like_range
 from termweight.documents.ids import Ids
@@ -44,6 +44,8 @@ class Sieve:
     """One use of a filter. It notes what it meets in each part of the input, for `conclude`."""
 
     filter: Filter
+    # By column and way of spelling: a cell from anywhere in a stream, as `survey` finds them.
+    witnesses: dict[tuple[str, object], str] = field(default_factory=dict)
     seen: int = 0
     kept: int = 0
     columns: dict[str, None] = field(default_factory=dict)
@@ -72,6 +74,13 @@ class Sieve:
         self.seen += len(ids)
         self.kept += int(np.count_nonzero(kept))
         return kept
+
+    def survey(self, batches: Iterable["Batch"]) -> None:
+        """A first pass for ranges: whether 1.200 is 1200 may show only in another batch."""
+        for batch in batches if self.filter.ranged_columns else ():
+            for name in self.filter.ranged_columns:
+                found = witnesses(Distinct(batch.column(name)).values)
+                self.witnesses |= {(name, way): cell for way, cell in found.items()}
 
     def sift(self, batches: Iterable["Batch"]) -> Iterator["Batch"]:
         """What is left of each batch, unless that is nothing."""
@@ -143,8 +152,12 @@ class Sieve:
         wanted = np.zeros(len(distinct.values), bool)
         for value in condition.values:
             wanted[distinct.places.get(cell_key(value), [])] = True
+        cells = distinct.values
+        elsewhere = [cell for (name, _), cell in self.witnesses.items() if name == condition.column]
+        if elsewhere and cells.type == arrow.TEXT:
+            cells = pa.concat_arrays([cells, arrow.from_strings(elsewhere)])
         for bounds in condition.ranges:
-            answers = within(bounds, distinct.values, condition.column)
+            answers = within(bounds, cells, condition.column)[: len(wanted)]
             wanted |= answers == 1
             if (answers != INCOMPARABLE).any():
                 self.ordered.add(condition.column)

@@ -37,15 +37,15 @@ class FilePiece:
         self.piece = piece
         self.first_row = 1
         self.is_checked = False
-        self.filter = Filter()
-        self.account: tuple[Report, list[Hashes], Sieve] = Report(), [], Sieve(self.filter)
+        self.sieve = Sieve(Filter())
+        self.account: tuple[Report, list[Hashes], Sieve] = Report(), [], self.sieve
 
     def __iter__(self) -> Iterator[Texts]:
         return (as_texts(batch.texts) for batch in self.batches())
 
     def batches(self) -> Iterator[Batch]:
         """What the filter leaves of it."""
-        self.account = Report(), [], Sieve(self.filter)
+        self.account = Report(), [], Sieve(self.sieve.filter, self.sieve.witnesses)
         return self.account[2].sift(self.all_batches(*self.account[:2]))
 
     def all_batches(self, report: Report, hashes: list[Hashes]) -> Iterator[Batch]:
@@ -73,11 +73,12 @@ class Scan(Divided):
         # Whether the last pass found ids in several files, which are read differently from now on.
         self.ids_changed = False
         self._sieve = Sieve(Filter())
-        if where.asks_for_ids:  # They are not all known until the input has been read.
-            self.run(_read_through, concatenated)
-        self._sieve = Sieve(where)
+        seen = []
+        if where.asks_for_ids or where.ranged_columns:  # Either may depend on all of the input.
+            seen = self.run(partial(_survey, where), concatenated)
+        self._sieve = Sieve(where, dict(seen))
         for piece in self.pieces:
-            piece.filter = where
+            piece.sieve = self._sieve
 
     @property
     def documents(self) -> int:
@@ -87,7 +88,7 @@ class Scan(Divided):
     def number_rows(self) -> None:
         """Makes a first pass if some piece must know how many rows come before it in its file."""
         if not self.was_read and any(piece.piece.continues for piece in self.pieces):
-            self.run(_read_through, concatenated)
+            self.run(partial(_survey, Filter()), concatenated)
 
     def record(self, accounts: list[Any]) -> None:
         self.ids_changed = False
@@ -121,6 +122,7 @@ def texts_in_order(stream: Stream, where: Filter) -> Iterator[pa.Array]:
     if where.asks_for_ids and len(stream.sources) > 1:  # Those that files share are renamed.
         deque(_checked_batches(stream), maxlen=0)
     sieve = Sieve(where)
+    sieve.survey(stream)
     yield from (batch.texts for batch in sieve.sift(_checked_batches(stream)))
     sieve.finish(stream.report)
 
@@ -140,9 +142,11 @@ def _plan(size: int, streams: list[Stream], threads: int) -> list[Piece]:
     return streams[0].pieces(size)
 
 
-def _read_through(pieces: list[FilePiece], threads: int) -> list[None]:
-    read_pieces("Reading", len, pieces, threads)
-    return []
+def _survey(where: Filter, pieces: list[FilePiece], threads: int) -> list[Any]:
+    """Reads them through, and gives the witnesses that the filter needs."""
+    sieve = Sieve(where)
+    read_pieces("Reading", lambda b: sieve.survey([b]), [p.batches() for p in pieces], threads)
+    return list(sieve.witnesses.items())
 
 
 def _check_unchanged(source: Source) -> None:

@@ -35,6 +35,12 @@ def readings(cells: list[str]) -> list[list[str]]:
     ]
 
 
+def conventions_met(text: str) -> tuple[bool, ...]:
+    """Whether it can be read with a decimal point, a decimal comma, the day first, and not."""
+    fits = _amount(".", text), _amount(",", text), _day(True, text), _day(False, text)
+    return tuple(map(bool, fits))
+
+
 def as_plain_dates(keys: list[str]) -> list[str]:
     """Year first, if all of them are dates and can be read in only one way. Otherwise none."""
     if not all(_day(True, key) or _day(False, key) for key in keys):

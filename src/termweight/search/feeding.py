@@ -66,6 +66,7 @@ def read_files(
     paths = relative_paths((source.path for source in files), writer.folder)
     names = dict(zip(paths, (source.name for source in files), strict=True))
     claim = origins.Claim(stream.options.cuts, names, is_asked)
+    sieve.survey(stream)
     added = _add_documents(writer, sieve.sift(stream), claim)
 
     read = [source for source in files if source.shown in stream.report.files]
