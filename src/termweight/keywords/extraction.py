@@ -19,7 +19,7 @@ from termweight.keywords.lexicon import Words
 from termweight.keywords.ranking import rank
 from termweight.keywords.result import Keywords
 from termweight.keywords.runs import Runs
-from termweight.keywords.scoring import Scoring, removes_stop_words
+from termweight.keywords.scoring import Scoring
 from termweight.keywords.word_weights import (
     document_weights,
     group_weights,
@@ -47,8 +47,9 @@ def keywords(collection: Collection, top: int, by: Any, model: Any) -> Keywords:
     background = None if model is None else fitted_model(model)
     analyzer = _analyzer(collection, background)
     runs = _runs(collection, analyzer, grouped=False)
-    weights = document_weights(runs, removes_stop_words(analyzer), background, collection.threads)
-    scoring = Scoring(analyzer, grouped=False, summaries=open_with_their_subjects(runs, weights))
+    scoring = Scoring(analyzer, grouped=False)
+    weights = document_weights(runs, scoring.stopped, background, collection.threads)
+    scoring.summaries = open_with_their_subjects(runs, weights)
     ranking = rank(runs, np.arange(len(runs) + 1), weights, scoring, top, collection.threads)
     return Keywords(collection.ids, ranking, analyzer)
 

@@ -34,19 +34,17 @@ _SEVERAL_WORDS, _ONLY_ONCE = np.log(np.array([2, 0.07], np.float32))
 _TINY = np.finfo(np.float32).tiny
 
 
-def removes_stop_words(analyzer: Analyzer) -> bool:
-    """Whether a stop list for the language has removed the function words."""
-    return bool(analyzer.stop_words) and analyzer.language != NO_LANGUAGE
-
-
 class Scoring:
     """The factors that suit a settled analyzer, for groups or for documents.
 
     `summaries` says whether the long documents open with one.
     """
 
-    def __init__(self, analyzer: Analyzer, grouped: bool, summaries: bool = True) -> None:
-        self.stopped = removes_stop_words(analyzer)
+    summaries = True
+
+    def __init__(self, analyzer: Analyzer, grouped: bool) -> None:
+        # Whether a stop list for the language has removed the function words.
+        self.stopped = bool(analyzer.stop_words) and analyzer.language != NO_LANGUAGE
         verbs_cut = self.stopped and knows_verbs(str(analyzer.language))
         factors = _LINK_FACTORS | ({} if verbs_cut else {runs.PLAIN: _PLAIN_IN_A_CLAUSE})
         by_link = np.array([factors[link] for link in range(runs.COMPOUND)], np.float32)
@@ -54,7 +52,6 @@ class Scoring:
         (fewest, most), (start, end, join) = analyzer.ngrams, by_link.T.copy()
         self.factors = Factors(fewest, most, start, end, join, by_role)
         self._grouped = grouped
-        self._longest_with_a_summary = _LONG if summaries else _SHORT
 
     def scores(
         self,
@@ -83,7 +80,7 @@ class Scoring:
 
         each, lengths = np.diff(phrases.offsets), np.diff(unit_tokens).astype(np.float32)
         # A book does not open with a summary, so more and more of it counts as its opening.
-        opening = _EARLY_WORDS * np.maximum(lengths / self._longest_with_a_summary, 1) ** 2
+        opening = _EARLY_WORDS * np.maximum(lengths / (_LONG if self.summaries else _SHORT), 1) ** 2
         before = phrases.firsts - unit_tokens[:-1].astype(np.int32).repeat(each)
         lateness = 1 + before.astype(np.float32) / opening.repeat(each)
         scores *= sizes * counts / np.sqrt(np.sqrt(sizes * counts * lateness))
