@@ -19,7 +19,7 @@ from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
 from termweight.engine.tally import Convert, Tally, batch_rows, copy_counts
 from termweight.engine.texts import Texts
-from termweight.parallel import fork_safe_lock, in_groups
+from termweight.parallel import fork_safe_lock, in_groups, parallel_map
 
 _FEW_TEXTS = 16
 # Setting a lane up costs more than counting a short text. So small calls reuse a lane, until it
@@ -83,7 +83,7 @@ def sequences(texts: Any, recipe: Recipe, threads: int | None = None) -> Sequenc
     lanes = Lanes(recipe, threads)
     streams = lanes.map(read, texts)
     terms = lanes.finish().terms
-    ids = [lane.columns[stream.numbers] for lane, stream in streams]
+    ids = parallel_map(lambda read: read[0].columns.take(read[1].numbers), streams, threads)
     lengths = [np.diff(stream.offsets) for _, stream in streams]
     offsets = np.cumsum(np.concatenate([np.zeros(1, np.int64), *lengths]))
     return Sequences(offsets, np.concatenate([np.empty(0, np.int32), *ids]), terms)

@@ -12,7 +12,8 @@ from termweight.analysis.detection import languages_by_word
 from termweight.analysis.stop_words import STOP_LANGUAGES
 from termweight.engine.counting import Sequences
 from termweight.engine.strings import Strings
-from termweight.kernels.phrases.runs import MARK, REMOVED
+from termweight.kernels.entries import entries_of
+from termweight.kernels.phrases.runs import tally_removed
 
 # A stop list fits a document if it covers this share of the text, with this many different words.
 _LEAST_SHARE, _LEAST_DIFFERENT = 0.15, 3
@@ -23,11 +24,9 @@ def foreign_stop_words(written: Sequences, roles: NDArray[np.int32]) -> NDArray[
 
     Only documents that the corpus's stop list does not fit are tried against the other lists.
     """
-    sizes = np.diff(written.offsets)
-    token_roles = roles.take(written.ids)
-    needed = _LEAST_SHARE * _by_document(token_roles & MARK == 0, written.offsets)
-    removed = _by_document(token_roles & (REMOVED | MARK) == REMOVED, written.offsets)
-    positions = np.flatnonzero(np.repeat(removed < needed, sizes))
+    sizes, removed = tally_removed(written.ids, written.offsets, roles)
+    needed = _LEAST_SHARE * sizes
+    _, positions = entries_of(written.offsets, np.flatnonzero(removed < needed))
     if not len(positions):
         return positions
     lists, telling = _listings(written.terms, np.flatnonzero(np.bincount(written.ids[positions])))
@@ -60,10 +59,6 @@ def _listings(
     lists[used] = [bits.get(word, 0) for word in spellings]
     telling[used] = [len(word) > 1 or not word.isascii() for word in spellings]
     return lists, telling
-
-
-def _by_document(mask: NDArray[np.bool_], offsets: NDArray[np.int64]) -> NDArray[np.int64]:
-    return np.diff(np.searchsorted(np.flatnonzero(mask), offsets))
 
 
 @cache

@@ -79,5 +79,6 @@ class _Marked(ListTexts):
         return (_Marked(batch, self._recipe) for batch in self._texts.batches())
 
     def tokens(self, tokenizer: Tokenizer | None) -> Groups:
-        (text, bounds, offsets), ends, _ = self._recipe.split(without_markup(self._texts).spans())
+        plain = without_markup(self._texts).characters()
+        (text, bounds, offsets), ends, _ = self._recipe.split(plain)
         return Groups(text, *mark_gaps(text, ends, bounds, offsets))

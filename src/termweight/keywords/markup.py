@@ -13,6 +13,8 @@ _LIKELY_TAG = re.compile(
 )
 # Text that was escaped twice has &amp;quot;.
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;|nbsp\b)")
+# This is looked for first, as a pattern that starts with a rare character is much quicker.
+_ENTITY_END = re.compile(r";(?:(?<= quot;)|(?<=#\d;)|(?<=#\d\d;)|(?<=#\d{3};)|(?<=\d{4};))")
 _LOST_AMPERSAND = re.compile(r" (?=#\d+;|quot;)")
 
 
@@ -22,7 +24,7 @@ def without_markup(batch: Texts) -> Texts:
 
 
 def _plain(text: str) -> str:
-    if ";" in text and ("#" in text or "quot;" in text):
+    if ";" in text and _ENTITY_END.search(text):
         text = _LOST_AMPERSAND.sub("&", text)
     if "&" in text:
         text = _ENTITY.sub(_decoded, text)

@@ -33,9 +33,10 @@ def spelling_roles(words: list[str], tokenized: bool) -> NDArray[np.int32]:
     roles = np.zeros(len(words), np.int32)
     for position in np.flatnonzero(~_test(str.isalpha, words)).tolist():
         roles[position] = _irregular_role(words[position], tokenized)
-    for position in np.flatnonzero(~_test(str.isascii, words)).tolist():
-        if script_of(ord(words[position][0])) not in (SPACED, HANGUL):
-            roles[position] |= runs.UNSPACED
+    initials = np.array(words, "U1").view(np.uint32)
+    codes = np.flatnonzero(np.bincount(initials)).tolist()
+    unspaced = [code for code in codes if script_of(code) not in (SPACED, HANGUL)]
+    roles[np.isin(initials, unspaced)] |= runs.UNSPACED
     single = np.fromiter(map(len, words), np.int64, len(words)) == 1
     capitals = _test(str.isupper, words)
     roles[single] |= runs.VAGUE

@@ -1,7 +1,9 @@
 """`Runs`: a corpus reduced to the stretches of words that keywords can come from."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -50,9 +52,12 @@ class Runs:
             edges = offsets[batch[0] : batch[1] + 1]
             part, edges = ids[edges[0] : edges[-1]], edges - edges[0]
             whole = edges[[0, -1]]
-            bridges = find_bridges(part, whole if grouped else edges, roles, word_terms, True)
-            if together and not grouped:
-                bridges |= find_bridges(part, whole, roles, word_terms, False)
+
+            def bridges_in(units: NDArray[np.int64]) -> NDArray[np.bool_]:
+                return find_bridges(part, units, roles, word_terms, grouped or units is edges)
+
+            scopes = [whole] if grouped else [edges, whole] if together else [edges]
+            bridges = reduce(or_, parallel_map(bridges_in, scopes, threads))
             words, links, kept_roles, starts = kernels.cut_runs(part, edges, roles, bridges)
             return words, links, kept_roles, np.diff(starts)
 

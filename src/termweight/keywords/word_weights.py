@@ -56,11 +56,12 @@ def open_with_their_subjects(runs: Runs, weights: SparseRows) -> bool:
     Speeches start with greetings instead, and web pages with a menu.
     """
     long = np.flatnonzero(np.diff(runs.offsets) > 8 * _OPENING)
-    leads = []
+    leads, by_term = [], np.empty(runs.lexicon.term_count)
     for document in long[:: len(long) // _MOST_OPENINGS + 1]:
         terms = runs.terms[runs.offsets[document] : runs.offsets[document + 1]]
         row = slice(*weights.indptr[document : document + 2])
-        worth = weights.values[row][weights.indices[row].searchsorted(terms)]
+        by_term[weights.indices[row]] = weights.values[row]
+        worth = by_term.take(terms)
         leads.append(worth[:_OPENING].mean() / worth.mean())
     return len(leads) < _FEWEST_OPENINGS or bool(np.median(leads) > _LEAST_LEAD)
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from termweight.kernels.arrays import Bytes, Int64s, OutBytes, UInt32s
 from termweight.kernels.compile import helper, kernel
+from termweight.kernels.intrinsics import bytes_within, count_ones, leading_zeros, trailing_zeros
 from termweight.kernels.text.characters import (
     HANGUL,
     SCRIPT_CHANGE,
     SPACED,
     decode,
-    is_continuation,
     kernel_script_of,
     previous_start,
 )
@@ -23,6 +23,7 @@ _SPACE, _NEWLINE, _RETURN = ord(" "), ord("\n"), ord("\r")
 # Text is wrapped at a width within these bounds, and a full line reaches this share of it.
 _NARROWEST, _USUAL_WIDTH, _WIDEST, _FULL = 24, 72, 100, 0.8
 _LONGEST_MAILBOX = 64
+_EVERY_BIT = ~np.uint64(0)
 
 
 @helper
@@ -45,13 +46,45 @@ def _is_unspaced(text: Bytes, position: int) -> bool:
 
 
 @helper
+def _marked(text: Bytes, start: int, end: int, low: int, high: int) -> np.uint64:
+    """A bit for each of the first 64 bytes up to `end`, set if it is from `low` to `high`."""
+    return bytes_within(text, start, low, high) & _EVERY_BIT >> np.uint64(max(start + 64 - end, 0))
+
+
+@helper
+def _count(text: Bytes, start: int, end: int, low: int, high: int) -> int:
+    total = 0
+    for block in range(start, end, 64):
+        total += count_ones(_marked(text, block, end, low, high))
+    return total
+
+
+@helper
+def _characters(text: Bytes, start: int, end: int) -> int:
+    return end - start - _count(text, start, end, 0x80, 0xBF)
+
+
+@helper
 def _longest_line(text: Bytes, start: int, end: int) -> int:
-    longest = length = 0
-    for position in range(start, end):
-        byte = text[np.uint64(position)]
-        length = (length + (not is_continuation(byte))) * (byte != _NEWLINE)
-        longest = max(longest, length)
-    return longest
+    longest, line = 0, start
+    for block in range(start, end, 64):
+        newlines = _marked(text, block, end, _NEWLINE, _NEWLINE)
+        while newlines:
+            newline = block + trailing_zeros(newlines)
+            longest, line = max(longest, _characters(text, line, newline)), newline + 1
+            newlines &= newlines - np.uint64(1)
+    return max(longest, _characters(text, line, end))
+
+
+@helper
+def _line_start(text: Bytes, first: int, end: int) -> int:
+    while end > first:
+        block = max(end - 64, first)
+        newlines = _marked(text, block, end, _NEWLINE, _NEWLINE)
+        if newlines:
+            return block + 64 - leading_zeros(newlines)
+        end = block
+    return first
 
 
 @helper
@@ -60,11 +93,8 @@ def _wraps(text: Bytes, first: int, end: int, start: int, stop: int, width: int)
 
     A headline or an item of a list is short, or is followed by a capital.
     """
-    line, length, capitals = end, 0, 0
-    while line > first and text[np.uint64(line - 1)] != _NEWLINE:
-        line -= 1
-        length += not is_continuation(text[np.uint64(line)])
-        capitals += _is_capital(text[np.uint64(line)])
+    line = _line_start(text, first, end)
+    length, capitals = _characters(text, line, end), _count(text, line, end, ord("A"), ord("Z"))
     if length + 1 + stop - start < max(_FULL * min(width, _USUAL_WIDTH), _NARROWEST):
         return False
     if not _starts_in_capital(text, start):

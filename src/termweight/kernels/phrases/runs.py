@@ -64,6 +64,18 @@ def tally_words(words: Int32s, offsets: Int64s, roles: Int32s) -> tuple[Int64s, 
     return totals, inside
 
 
+@kernel
+def tally_removed(words: Int32s, offsets: Int64s, roles: Int32s) -> tuple[Int64s, Int64s]:
+    """How many words each document has, marks aside, and how many of those are removed."""
+    sizes, removed = np.zeros(len(offsets) - 1, np.int64), np.zeros(len(offsets) - 1, np.int64)
+    for document in range(len(sizes)):
+        for word in words[offsets[document] : offsets[document + 1]]:
+            role = roles[np.uint64(word)]
+            sizes[document] += role & MARK == 0
+            removed[document] += role & (REMOVED | MARK) == REMOVED
+    return sizes, removed
+
+
 @helper
 def _compound(words: Int32s, roles: Int32s, start: int, end: int) -> tuple[int, int]:
     """The role and the last token of the word or compound that begins at `start`."""

@@ -6,7 +6,7 @@ from termweight.kernels.arrays import Bytes, Float32s, Int32s, Int64s, Packed
 from termweight.kernels.compile import kernel
 from termweight.kernels.phrases.evidence import Phrases
 from termweight.kernels.phrases.runs import COMPOUND, TIGHT, Tokens
-from termweight.kernels.text.strings import PADDING
+from termweight.kernels.text.strings import PADDING, copy_string
 
 
 @kernel
@@ -65,9 +65,8 @@ def spell(
             if position > start and link not in (TIGHT, COMPOUND) and text[size - 1] != ord("'"):
                 text[size] = link if link > COMPOUND else ord(" ")
                 size += 1
-            for byte in range(offsets[word], offsets[word + 1]):
-                text[np.uint64(size)] = data[np.uint64(byte)]
-                size += 1
+            copy_string(text, size, data, offsets[word], offsets[word + 1] - offsets[word])
+            size += offsets[word + 1] - offsets[word]
             if link == ord(".") and (position + 1 == end or links[position + 1] != link):
                 text[size] = link  # The last point of U.S.
                 size += 1
