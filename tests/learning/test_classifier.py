@@ -156,10 +156,38 @@ def test_terms_behind_classes_and_predictions(fitted):
     ]
 
 
-def test_a_text_with_no_known_term_gets_the_commonest_class_and_its_share():
-    classifier = tw.Classifier().fit(TEXTS[2:], LABELS[2:])
-    for row in classifier.classify(["", None, "zzz"]):
-        assert (row.label, row.score) == ("travel", pytest.approx(0.75))
+def test_a_text_on_another_subject_scores_low_whatever_words_it_shares(tmp_path):
+    texts, labels = noisy_examples()
+    tw.Classifier(WORDS).fit(texts, labels).save(tmp_path / "saved")
+    classifier = tw.Classifier.load(tmp_path / "saved")
+    asked = ["w21 w22", "w21 w22 are both stairwells in the plans of the northern warehouse"]
+    plain, foreign = classifier.classify(asked)
+    assert (plain.label, foreign.label) == ("c2", "c2")
+    assert plain.score > 0.8 > 0.4 > foreign.score
+    chances = classifier.predict_proba(asked)
+    assert chances.sum(axis=1) == pytest.approx(1)
+    assert chances[:, 2].tolist() == [plain.score, foreign.score]
+
+
+def test_stray_letters_earn_no_label_but_a_misspelt_word_does():
+    reviews = tw.Corpus.read(Path(__file__).parents[2] / "examples/reviews.csv")
+    found = tw.Classifier().fit(reviews, "label").classify(["asdf qwerty", "resturant"], why=True)
+    assert (found["label"], found["why"]) == ([None, "restaurant"], ["", "resturant"])
+
+
+def test_with_several_labels_a_text_with_no_known_term_gets_none():
+    classifier = tw.Classifier().fit(TEXTS, [[label] for label in LABELS])
+    assert classifier.classify(["", "tea"])["label"] == [None, ["drink"]]
+    assert classifier.predict_proba([""]).max() == 0
+
+
+def test_a_text_with_no_known_term_gets_the_commonest_class_only_if_it_must_have_one():
+    classifier, texts = tw.Classifier().fit(TEXTS[2:], LABELS[2:]), ["", None, "zzz"]
+    for row in classifier.classify(texts):
+        assert (row.label, row.score) == (None, pytest.approx(0.75))
+    assert classifier.classify(texts, min_score=0)["label"] == ["travel"] * 3
+    assert classifier.predict(texts).tolist() == ["travel"] * 3
+    assert classifier.score(texts, ["travel"] * 3) == 1
     assert len(classifier.predict([])) == len(classifier.classify([], why=True)) == 0
 
 
@@ -279,6 +307,7 @@ def test_a_loaded_classifier_is_the_same_and_needs_no_scikit_learn(tmp_path):
         ({"classes": None}, {}),
         ({"options": {}}, {}),
         ({"sharpness": 0}, {}),
+        ({"familiar": -1}, {}),
         ({"pieces": None}, {}),
         ({}, {"pieces.idf": np.ones(1)}),
         ({}, {"coefficients": np.zeros((1, 2), np.float32)}),
@@ -300,6 +329,7 @@ def test_a_file_of_the_first_format_still_opens_and_saves_whole(tmp_path):
     found = classifier.classify(["iced tea", "the last train"], why=True)
     assert found["label"] == ["drink", "travel"]
     assert found["score"] == pytest.approx([0.9937, 0.9944], abs=1e-4)
+    assert classifier.classify([""])["label"] == ["drink"]
     classifier.save(tmp_path / "again")
     again = tw.Classifier.load(tmp_path / "again")
     assert again.classify(["iced tea", "the last train"], why=True) == found

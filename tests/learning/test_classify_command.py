@@ -31,6 +31,12 @@ def files(tmp_path, monkeypatch):
             Path("mail", label, f"{number}.txt").write_text(text)
 
 
+def test_a_text_with_nothing_to_go_by_is_left_unlabelled():
+    Path("odd.csv").write_text("id,text\nx,A cup of tea\ny,Привет\n", "utf-8")
+    assert [row["label"] for row in rows("mail", "--predict", "odd.csv")] == ["drink", ""]
+    assert "1 left unlabelled" in classify("mail", "--predict", "odd.csv").stderr
+
+
 def test_the_report():
     printed = classify(REVIEWS, "--label", "label").stdout
     assert printed.startswith("Accuracy")

@@ -162,8 +162,8 @@ def command(
     if unlabelled is not None:
         result = classifier.classify(unlabelled, min_score=min_score, why=why, keep=keep)
         output.write(result)
-        if min_score is not None:
-            mention(lambda: f"{result.bare['label'].count(None):,} left unlabelled")
+        if (left := result.bare["label"].count(None)) or min_score is not None:
+            mention(lambda: f"{left:,} left unlabelled")
     elif is_filling:
         result = filled_in(classifier, whole, labels, is_labelled, min_score, why)
         output.write(result)

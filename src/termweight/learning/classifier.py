@@ -17,6 +17,7 @@ from termweight.engine.intake import as_texts
 from termweight.errors import TermweightError, unknown_choice, whole_number, zero_to_one
 from termweight.learning import reasons, training
 from termweight.learning.evaluation import Evaluation, cross_validate
+from termweight.learning.familiarity import usual_share
 from termweight.learning.features import side_by_side, term_choices
 from termweight.learning.labels import Examples, examples_of
 from termweight.learning.matrices import by_row
@@ -103,10 +104,12 @@ class Classifier(Estimator):
         """Each text's id, label and score; with `why`, also the terms that did most for it.
 
         The score is the chance that the label is right, and below `min_score` the label is null.
+        So is that of a text with nothing in common with the examples, unless `min_score` is 0.
         With `keep`, these come after the documents' own texts and columns.
         """
         documents = Collection.of(texts, ids=ids)
-        found = Predictions(self.fitted, documents.texts, _checked(min_score), self.threads)
+        least = _checked(min_score)
+        found = Predictions(self.fitted, documents.texts, least, self.threads, abstains=least != 0)
         labels = found.labels(self.label_separator)
         columns = {"id": documents.ids, "label": labels, "score": found.scores}
         if why:
@@ -119,7 +122,8 @@ class Classifier(Estimator):
 
     def predict_proba(self, texts: Any) -> NDArray[np.float64]:
         """Each text's score for each of `classes_`. With one label to a text, they add up to 1."""
-        return self.fitted.linear.scores(self._margins(texts))
+        scores, parts = self.fitted.linear.scores, self.fitted.judged(as_texts(texts), self.threads)
+        return np.concatenate([scores(margins, known.trust) for margins, known in parts])
 
     def decision_function(self, texts: Any) -> NDArray[np.float64]:
         """Each text's margin for each of `classes_`; or for one label of two, the second's."""
@@ -233,8 +237,10 @@ class Classifier(Estimator):
         # Each view adds as much to a document's squared length, which acts as a higher cost would.
         cost, normalised = float(self.C) / len(views), scheme.norm != "none"
         options = training.Options(cost, bool(self.balanced), normalised, self.threads)
-        words, *pieces = (view.fitted for view in views)
-        return Trained(words, training.train(weights, examples, options), examples.classes, *pieces)
+        linear, models = training.train(weights, examples, options), [v.fitted for v in views]
+        familiar = usual_share(models, examples.texts, self.threads)
+        pieces = models[1] if len(models) > 1 else None
+        return Trained(models[0], linear, examples.classes, pieces, familiar)
 
 
 def _checked(min_score: float | None) -> float | None:

@@ -176,9 +176,9 @@ def cross_validate(
     with progress.task("Cross-validating", len(parts)) as advance:
         for rows in parts:
             trained = train(examples.take(np.delete(everyone, rows)))
-            predicted.append(
-                Predictions(trained, examples.texts.take(rows), min_score, threads).chosen
-            )
+            texts = examples.texts.take(rows)
+            found = Predictions(trained, texts, min_score, threads, abstains=bool(min_score))
+            predicted.append(found.chosen)
             advance(1)
     held_out = examples.targets[np.concatenate(parts)], vstack(predicted, "csr")
     return Evaluation(examples.classes, *held_out, len(parts), trained.describe(), examples.several)

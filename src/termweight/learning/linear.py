@@ -34,25 +34,36 @@ class Linear:
             margins[unknown] = prior - prior.mean()
         return margins
 
-    def scores(self, margins: NDArray[np.float64]) -> NDArray[np.float64]:
+    def scores(
+        self, margins: NDArray[np.float64], trust: NDArray[np.float64]
+    ) -> NDArray[np.float64]:
+        """As far as a document is not trusted, any one label is as likely as another."""
+        trust = trust[:, None]
         if self.several:
-            return (1 + np.tanh(self.sharpness * margins / 2)) / 2  # The logistic function.
-        return softmax(self.sharpness * margins)
+            return trust * (1 + np.tanh(self.sharpness * margins / 2)) / 2  # The logistic function.
+        trust = np.where(trust > 0, trust, 1)  # With no term at all, the margins are the prior.
+        return trust * softmax(self.sharpness * margins) + (1 - trust) / len(self.sizes)
 
     def choose(
-        self, margins: NDArray[np.float64], min_score: float | None
+        self,
+        margins: NDArray[np.float64],
+        trust: NDArray[np.float64],
+        min_score: float | None,
+        is_left_out: NDArray[np.bool_],
     ) -> tuple[csr_matrix, NDArray[np.float64]]:
         """A 1 for each label that each document gets, best first; and the lowest of their scores.
 
         It gets its best class and, if there may be several, each that is likelier than not.
         A `min_score` is the bar for both instead. A tie goes to the first class.
         """
-        scores, best = self.scores(margins), (np.arange(len(margins)), margins.argmax(axis=1))
+        scores = self.scores(margins, trust)
+        best = np.arange(len(margins)), margins.argmax(axis=1)
         is_chosen = np.zeros(scores.shape, np.bool_)
         if self.several:
             is_chosen = scores >= (0.5 if min_score is None else min_score)
         lowest = scores[best]
         is_chosen[best] = lowest >= (min_score or 0)
+        is_chosen[is_left_out] = False
         rows, codes = is_chosen.nonzero()
         np.minimum.at(lowest, rows, scores[rows, codes])
         codes = codes[np.lexsort((-margins[rows, codes], rows))]

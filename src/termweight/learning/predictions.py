@@ -18,13 +18,22 @@ class Predictions:
     """`chosen[i, j]` is 1 if text `i` gets class `j`. A row's entries come best first.
 
     A text's score is that of its least sure label or, if it gets none, that of the best class.
+    If it `abstains`, a text that has nothing in common with the examples gets none.
     """
 
     def __init__(
-        self, trained: Trained, texts: Texts, min_score: float | None, threads: int | None
+        self,
+        trained: Trained,
+        texts: Texts,
+        min_score: float | None,
+        threads: int | None,
+        abstains: bool = False,
     ) -> None:
         self._trained, self._texts, self._threads = trained, texts, threads
-        parts = [trained.linear.choose(part, min_score) for part in trained.margins(texts, threads)]
+        parts = [
+            trained.linear.choose(margins, trust, min_score, is_foreign & abstains)
+            for margins, (trust, is_foreign) in trained.judged(texts, threads)
+        ]
         self.chosen: csr_matrix = vstack([chosen for chosen, _ in parts], "csr")
         self.scores: NDArray[np.float64] = np.concatenate([scores for _, scores in parts])
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from termweight.engine.texts import Texts
+from termweight.learning.familiarity import Familiarity
 from termweight.learning.features import side_by_side
 from termweight.learning.labels import class_array
 from termweight.learning.linear import USUAL_SHARPNESS, Linear
@@ -30,21 +31,35 @@ class Trained:
     """`model` turns texts into weights, and `linear` turns those into a margin for each class.
 
     A model of the `pieces` of words, if there is one, gives further columns of weights.
+    `familiar` is the share of a text's terms that has to be known for it to be trusted in full.
     """
 
     model: Model
     linear: Linear
     classes: NDArray[Any]
     pieces: Model | None = None
+    familiar: float = 0.0
+
+    @property
+    def models(self) -> list[Model]:
+        return [self.model, self.pieces] if self.pieces else [self.model]
 
     def weigh(self, texts: Texts, threads: int | None) -> csr_matrix:
-        dtype, models = self.linear.coefficients.dtype, filter(None, (self.model, self.pieces))
-        return side_by_side([model.transform(texts, dtype, threads) for model in models])
+        dtype = self.linear.coefficients.dtype
+        return side_by_side([model.transform(texts, dtype, threads) for model in self.models])
 
     def margins(self, texts: Texts, threads: int | None) -> Iterator[NDArray[np.float64]]:
         """Each text's margin for each class, for as many texts at a time as is cheap."""
         for part in self.parts(texts):
             yield self.linear.margins(self.weigh(part, threads))
+
+    def judged(
+        self, texts: Texts, threads: int | None
+    ) -> Iterator[tuple[NDArray[np.float64], Familiarity]]:
+        """The same margins, each part with how far they can be trusted."""
+        for part in self.parts(texts):
+            margins = self.linear.margins(self.weigh(part, threads))
+            yield margins, Familiarity.of(self.models, self.familiar, part, threads)
 
     def parts(self, texts: Texts) -> Iterator[Texts]:
         count, step = len(texts), min(_MARGINS_AT_ONCE // len(self.classes) + 1, _TEXTS_AT_ONCE)
@@ -64,13 +79,15 @@ class Trained:
             "linear": vars(self.linear),
             "classes": self.classes,
             "pieces": self.pieces and plain_model(self.pieces),
+            "familiar": self.familiar,
         }
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Trained":
         pieces = plain["pieces"] and restored_model(plain["pieces"])
         linear = Linear(**plain["linear"])
-        return cls(restored_model(plain["model"]), linear, plain["classes"], pieces)
+        model, familiar = restored_model(plain["model"]), plain.get("familiar", 0.0)
+        return cls(model, linear, plain["classes"], pieces, familiar)
 
     def save(self, path: str | os.PathLike[str], options: dict[str, Any]) -> None:
         (metadata, arrays), linear = self.model.parts(), self.linear
@@ -80,6 +97,7 @@ class Trained:
             "precision": linear.coefficients.dtype.name,
             "sharpness": linear.sharpness,
             "several": linear.several,
+            "familiar": self.familiar,
         }
         arrays |= {
             "coefficients": linear.coefficients,
@@ -104,6 +122,7 @@ class Trained:
             options = {name: saved[name] for name in OPTIONS}
             dtype = {"float32": np.float32, "float64": np.float64}[metadata["precision"]]
             sharpness, several = float(metadata["sharpness"]), bool(metadata["several"])
+            familiar = float(metadata.get("familiar", 0))
         except (KeyError, TypeError, ValueError):
             raise file.damaged("its classes or options are malformed") from None
         coefficients = file.array("coefficients", dtype, 2)
@@ -116,7 +135,8 @@ class Trained:
         ):
             raise file.damaged("its arrays differ in length")
         finite = np.isfinite(coefficients).all() and np.isfinite(intercepts).all()
+        finite &= 0 <= familiar <= 1
         if not finite or len(classes) < 2 or sizes.min() < 1 or not 0 < sharpness < math.inf:
             raise file.damaged("its figures are impossible")
         linear = Linear(coefficients, intercepts, sizes, sharpness, several)
-        return cls(model, linear, classes, pieces), options
+        return cls(model, linear, classes, pieces, familiar), options
