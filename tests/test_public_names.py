@@ -14,6 +14,7 @@ import pytest
 
 import termweight as tw
 from termweight import querying
+from termweight.matching import options
 from termweight.reading.options import ReadOptions
 from termweight.weighting import scheme
 
@@ -72,6 +73,9 @@ def test_every_call_and_parameter_is_explained():
         (querying._Search, tw.Corpus.search, "self query top keep"),
         (querying._SearchMany, tw.Corpus.search_many, "self queries top keep"),
         (querying._Similar, tw.Corpus.similar, "self doc keep"),
+        (options.MatchOptions, tw.match, "left right keep"),
+        (options.MatcherOptions, tw.Matcher.match, "self left keep"),
+        (options.DedupeOptions, tw.dedupe, "texts merge keep"),
     ],
 )
 def test_the_typed_options_are_those_that_a_call_takes(typed, call, others):
@@ -90,15 +94,17 @@ def test_rows_have_the_fields_and_types_that_they_declare():
         tw.Keyword: [corpus.keywords(), corpus.keywords(by="label")],
         tw.Occurrence: [corpus.context("train")],
         tw.Member: [corpus.cluster(2)],
+        tw.Pair: [tw.match(corpus, corpus, why=True)],
+        tw.Grouped: [tw.dedupe(corpus, why=True)],
+        tw.Prediction: [tw.Classifier().fit(corpus, "label").classify(corpus, why=True)],
     }
     for kind, tables in results.items():
         declared, rows = inspect.get_annotations(kind), [table[:1][0] for table in tables]
         assert {type(row) for row in rows} == {kind}
         cells = {name: cell for row in rows for name, cell in row._asdict().items()}
         assert cells.keys() - {"class"} == declared.keys()
-        assert not [
-            name for name in cells if declared.get(name, Any) not in (Any, type(cells[name]))
-        ]
+        typed = {name: kind for name, kind in declared.items() if kind is not Any}
+        assert not [name for name, kind in typed.items() if not isinstance(cells[name], kind)]
 
 
 RIGHT = """
@@ -110,6 +116,8 @@ years = [hit.year for hit in corpus.search("tea", keep=True)]
 corpus.terms(min_df=2).plot(kind="classes")
 corpus.terms(by="year")[0].per_10000
 tw.Classifier().cross_validate(corpus, "label").confusion
+towns = [pair.left_town for pair in tw.match(corpus, corpus, keep=True)]
+merged = tw.dedupe(corpus, merge=True)[0].town
 tw.Scheme.of("bm25", k1=1.2, log_base="e")
 """
 WRONG = """\
@@ -126,6 +134,10 @@ tw.fuse([hits])[0].rnak
 corpus.similar()[0].other
 corpus.terms()[0].cuont
 corpus.keywords()[0].term + 1
+tw.match(corpus, corpus)[0].rihgt_id
+tw.Matcher(corpus).match(["tea"])[0].left
+tw.dedupe(corpus)[0].gruop
+tw.Classifier().classify(corpus)[0].lable
 tw.Vectoriser
 """
 

@@ -99,7 +99,7 @@ def entry(name: str, value: Any) -> Iterator[str]:
     bases = [base.__name__ for base in value.__mro__[1:] if base in public().values()]
     if issubclass(value, termweight.Row):
         fields = inspect.get_annotations(value).items()
-        yield ", ".join(f"`{field}: {kind.__name__}`" for field, kind in fields)
+        yield ", ".join(f"`{field}: {getattr(kind, '__name__', kind)}`" for field, kind in fields)
     elif bases:
         rows = f" of [{row.__name__}](#{row.__name__.lower()})" if (row := _row(value)) else ""
         yield f"It is a [{bases[0]}](#{bases[0].lower()}){rows}."

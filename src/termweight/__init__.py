@@ -75,11 +75,14 @@ _HOMES = {
     # Their rows
     "Row": "output.table",
     "Contrast": "output.rows",
+    "Grouped": "output.rows",
     "Hit": "output.rows",
     "Keyword": "output.rows",
     "Member": "output.rows",
     "Neighbour": "output.rows",
     "Occurrence": "output.rows",
+    "Pair": "output.rows",
+    "Prediction": "output.rows",
     "Rate": "output.rows",
     "Term": "output.rows",
 }
@@ -103,11 +106,14 @@ if TYPE_CHECKING:
     from termweight.matching.matcher import Matcher as Matcher
     from termweight.matching.matcher import match as match
     from termweight.output.rows import Contrast as Contrast
+    from termweight.output.rows import Grouped as Grouped
     from termweight.output.rows import Hit as Hit
     from termweight.output.rows import Keyword as Keyword
     from termweight.output.rows import Member as Member
     from termweight.output.rows import Neighbour as Neighbour
     from termweight.output.rows import Occurrence as Occurrence
+    from termweight.output.rows import Pair as Pair
+    from termweight.output.rows import Prediction as Prediction
     from termweight.output.rows import Rate as Rate
     from termweight.output.rows import Term as Term
     from termweight.output.table import Row as Row

@@ -4,7 +4,7 @@ import math
 import os
 from functools import partial
 from numbers import Real
-from typing import Any, Self
+from typing import Any, Literal, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ from termweight.learning.labels import Examples, examples_of
 from termweight.learning.matrices import by_row
 from termweight.learning.predictions import Predictions
 from termweight.learning.trained import OPTIONS, Trained
+from termweight.output.rows import Prediction
 from termweight.output.table import Table
 from termweight.vectorizing.estimator import Estimator
 from termweight.vectorizing.vectorizer import Vectorizer
@@ -92,6 +93,26 @@ class Classifier(Estimator):
         parts = self.fitted.margins(as_texts(texts), self.threads)
         return self.classes_[np.concatenate([margins.argmax(axis=1) for margins in parts])]
 
+    @overload
+    def classify(
+        self,
+        texts: Any,
+        ids: Any = ...,
+        *,
+        min_score: float | None = ...,
+        why: bool = ...,
+        keep: Literal[False] = ...,
+    ) -> Table[Prediction]: ...
+    @overload
+    def classify(
+        self,
+        texts: Any,
+        ids: Any = ...,
+        *,
+        min_score: float | None = ...,
+        why: bool = ...,
+        keep: bool,
+    ) -> Table: ...
     def classify(
         self,
         texts: Any,
@@ -114,11 +135,13 @@ class Classifier(Estimator):
         columns = {"id": documents.ids, "label": labels, "score": found.scores}
         if why:
             columns["why"] = found.reasons()
+        table = Table(columns)
+        table._row = Prediction
         if not keep:
-            return Table(columns)
+            return table
         from termweight.documents.keep import Sheet
 
-        return Sheet.of(documents).with_result(Table(columns))
+        return Sheet.of(documents).with_result(table)
 
     def predict_proba(self, texts: Any) -> NDArray[np.float64]:
         """Each text's score for each of `classes_`. With one label to a text, they add up to 1."""

@@ -1,7 +1,7 @@
 """`dedupe`: put near-duplicates in groups."""
 
 import os
-from typing import Any
+from typing import Any, Literal, Unpack, overload
 
 import numpy as np
 
@@ -13,10 +13,24 @@ from termweight.matching.grouping import group
 from termweight.matching.join import checked_score
 from termweight.matching.linked import Linked
 from termweight.matching.lists import Listed
+from termweight.matching.options import DedupeOptions
 from termweight.matching.pairing import stacked
+from termweight.output.rows import Grouped
 from termweight.weighting.scheme import Scheme
 
 
+@overload
+def dedupe(
+    texts: Any,
+    *,
+    merge: Literal[False] = ...,
+    keep: Literal[False] = ...,
+    **options: Unpack[DedupeOptions],
+) -> Linked[Grouped]: ...
+@overload
+def dedupe(
+    texts: Any, *, merge: bool = ..., keep: bool = ..., **options: Unpack[DedupeOptions]
+) -> Linked: ...
 def dedupe(
     texts: Any,
     *,
@@ -63,6 +77,7 @@ def dedupe(
         from termweight.matching.review import write_review
 
         outcome += write_review(review, comparison, grouping.doubtful(comparison), decided)
+    table._row = Grouped
     return table.described(comparison.fitted, grouping.min_score, least is None, outcome)
 
 

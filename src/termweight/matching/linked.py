@@ -3,10 +3,10 @@
 from typing import Self
 
 from termweight.matching.comparison import Fitted
-from termweight.output.table import Table
+from termweight.output.table import RowType, Table
 
 
-class Linked(Table):
+class Linked(Table[RowType]):
     """The result of `match` or `dedupe`, which also says how it came about.
 
     Attributes:

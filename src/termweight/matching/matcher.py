@@ -1,7 +1,7 @@
 """`match` and `Matcher`: link the rows of two lists, or find the pairs within one."""
 
 import os
-from typing import Any
+from typing import Any, Literal, Unpack, overload
 
 from termweight.analysis.analyzer import Analyzer
 from termweight.defaults import JOBS
@@ -13,8 +13,10 @@ from termweight.matching.comparison import Comparison, Fitted
 from termweight.matching.decisions import Decisions
 from termweight.matching.linked import Linked
 from termweight.matching.lists import Listed
+from termweight.matching.options import MatcherOptions, MatchOptions
 from termweight.matching.pair_table import pair_table
 from termweight.matching.pairing import paired
+from termweight.output.rows import Pair
 from termweight.weighting.scheme import Scheme
 
 
@@ -70,6 +72,12 @@ class Matcher:
     def __repr__(self) -> str:
         return f"<Matcher of {len(self._keys):,} rows: {self._fitted(self._right).description}>"
 
+    @overload
+    def match(
+        self, left: Any, *, keep: Literal[False] = ..., **options: Unpack[MatcherOptions]
+    ) -> Linked[Pair]: ...
+    @overload
+    def match(self, left: Any, *, keep: bool, **options: Unpack[MatcherOptions]) -> Linked: ...
     def match(
         self,
         left: Any,
@@ -98,6 +106,14 @@ class Matcher:
         return self._fits[columns]
 
 
+@overload
+def match(
+    left: Any, right: Any = ..., *, keep: Literal[False] = ..., **options: Unpack[MatchOptions]
+) -> Linked[Pair]: ...
+@overload
+def match(
+    left: Any, right: Any = ..., *, keep: bool, **options: Unpack[MatchOptions]
+) -> Linked: ...
 def match(
     left: Any,
     right: Any = None,

@@ -12,6 +12,7 @@ from termweight.kernels.joining.choosing import best_others, lay_out
 from termweight.matching.choice import Choice
 from termweight.matching.comparison import Comparison
 from termweight.matching.linked import Linked
+from termweight.output.rows import Pair
 from termweight.output.table import Table
 
 Places = NDArray[np.integer]
@@ -57,6 +58,7 @@ def pair_table(comparison: Comparison, choice: Choice, why: bool, keep: bool) ->
     table = Linked(columns).described(
         comparison.fitted, choice.min_score, choice.is_chosen, outcome
     )
+    table._row = Pair
     if not keep:
         return table
     from termweight.documents.keep import Sheet

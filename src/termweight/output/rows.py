@@ -98,6 +98,41 @@ class Contrast(Fixed):
     written: str
 
 
+class Pair(Fixed):
+    """A row of `match`. `runner_up` comes with two lists, and `shared` with `why`."""
+
+    __slots__ = ()
+    left_id: Any
+    right_id: Any
+    score: float | None
+    left_text: str
+    right_text: str | None
+    runner_up: float | None
+    shared: str | None
+
+
+class Grouped(Fixed):
+    """A row of `dedupe`. The last three come with `why`."""
+
+    __slots__ = ()
+    id: Any
+    group: Any
+    text: str
+    representative: str
+    score: float
+    shared: str
+
+
+class Prediction(Fixed):
+    """A row of `classify`. `why` comes with `why`."""
+
+    __slots__ = ()
+    id: Any
+    label: Any
+    score: float
+    why: str
+
+
 class Keyword(Declared):
     """A row of `keywords`. With `by` it has `group` in place of `id`."""
 
