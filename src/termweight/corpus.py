@@ -92,7 +92,9 @@ class Corpus(Collection, Queryable):
             corpus.cut = Cut(documents.cuts, corpus.ids.to_arrow(), documents.numbered)
         id_columns = [documents.id_column] if documents.id_column else []
         others, guesses = documents.columns.others, (documents.guessed, documents.tables)
-        corpus.roles = Roles(id_columns, documents.text_columns, others, *guesses)
+        corpus.roles = Roles(
+            id_columns, documents.text_columns, others, *guesses, documents.columns.searched
+        )
         return corpus
 
     @classmethod

@@ -260,6 +260,7 @@ def absolute(path: Location) -> Path:
 def _add(writer: Writer, added: Collection, ids: Ids | None, given: Columns) -> Ids:
     """A Corpus's columns may hold its texts again, which are stored once or not at all."""
     from termweight.search.origins import given_fields
+    from termweight.search.other_cells import in_rows, worded_in
 
     names = other_columns(added) if given is None and added.columns else added.columns
     columns = {name: added.columns[name] for name in names}
@@ -270,7 +271,8 @@ def _add(writer: Writer, added: Collection, ids: Ids | None, given: Columns) -> 
             ids, columns = renumbered(writer, ids, columns)
         else:
             drop_stale_parts(writer, ids, cut)
-    return writer.add(added.texts, ids, columns, given_fields(added.locations, writer.folder))
+    origins = given_fields(added.locations, writer.folder)
+    return writer.add(added.texts, ids, columns, origins, in_rows(worded_in(added)))
 
 
 def _as_names(ids: Any) -> list[str]:

@@ -69,3 +69,57 @@ def test_an_id_twice_in_the_second_file_is_still_refused(index):
     with pytest.raises(tw.TermweightError, match=r"b\.csv: the id .* is repeated"):
         index.add_files(["a.csv", "b.csv"])
     assert len(index) == 0
+
+
+SHOP = """SKU,Name,Price,Added,Page,label,Description
+AB-100,Trail Lantern,15,2020-01-01T10:00:00Z,https://example.org/a,sale,A bright light for the tent
+CD-7,Steel Kettle,100,2021-01-01T10:00:00Z,https://example.org/b,new,It boils a litre in no time
+"""
+
+
+def every_kind(path, **options):
+    """The table as a corpus, as an index of that, and as a compacted index that follows it."""
+    corpus = tw.Corpus.read(path, **options)
+    fed = tw.Index.create(path.with_name("fed"), ["unrelated"], ["x"], overwrite=True)
+    fed.add_files(path, **options)
+    fed.delete("x")
+    fed.compact()
+    return corpus, tw.Index.create(path.with_name("given"), corpus, overwrite=True), fed
+
+
+@pytest.mark.parametrize("options", [{}, {"chunk": 50}], ids=str)
+def test_a_row_is_found_by_the_words_of_its_other_cells(tmp_path, options):
+    (path := tmp_path / "shop.csv").write_text(SHOP)
+    scores = set()
+    for searched in every_kind(path, **options):
+        for query in "lanterns", '"trail lantern"', "lanterm", "+ab-100", "lant*":
+            [hit] = searched.search(query, operators=True, typos=True, keep=True)
+            assert "**" in hit.snippet
+            assert hit.snippet.replace("**", "").startswith("AB-100 | Trail Lantern | A bright")
+            assert "A bright light for the tent" in hit
+        assert not len(searched.search("15 2020 example sale"))
+        scores.add(tuple(searched.search("kettle light")["score"]))
+    assert len(scores) == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "found"),
+    [
+        ("Name,Shelf,Description", {}, ["kettle", "kitchen"]),
+        ("Name,Shelf,Description", {"text": "Description"}, []),
+        ("Name,Shelf,text", {}, ["kettle"]),
+    ],
+)
+def test_a_text_that_is_named_narrows_the_search(tmp_path, header, options, found):
+    (path := tmp_path / "shop.csv").write_text(
+        f"{header}\nKettle,kitchen,It boils a litre in no time"
+    )
+    for searched in every_kind(path, **options):
+        assert [word for word in ("kettle", "kitchen") if len(searched.search(word))] == found
+
+
+def test_an_index_without_texts_finds_other_cells_but_keeps_no_copy_of_them(tmp_path):
+    (path := tmp_path / "shop.csv").write_text(SHOP)
+    index = tw.Index.create(tmp_path / "index", tw.Corpus.read(path), store_text=False)
+    assert index.search("kettle")["snippet"] == [None]
+    assert "searched" not in index.snapshot().documents.fields

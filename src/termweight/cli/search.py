@@ -159,7 +159,11 @@ def open_source(
 
     if not is_index(source):
         corpus = reader.corpus(source, analyzer, threads, where=())  # The job applies --where.
-        return corpus, corpus.analyzer_for(job).describe()
+        from termweight.search.other_cells import worded_in
+
+        others = ", ".join(map(repr, worded_in(corpus))) if job == "search" else ""
+        also = others and f"also searched {others}; "
+        return corpus, also + corpus.analyzer_for(job).describe()
     from termweight.index import Index
 
     if reader.options:

@@ -24,7 +24,7 @@ def chunks(whole: Documents, size: int, overlap: int) -> Documents:
     parts = type(whole)(
         cut.texts, Ids(cut.ids), whole.analyzer, columns=columns, threads=whole.threads
     )
-    parts.roles = Roles([], [], list(columns))
+    parts.roles = Roles([], [], list(columns), searched=whole.roles.searched if whole.roles else ())
     parts.cut = Cut(1, cut.ids, whole.is_numbered or bool(whole.cut and whole.cut.is_numbered))
     if whole.locations:
         parts.locations = whole.locations.take(cut.owners).lower_by(cut.lines_before)

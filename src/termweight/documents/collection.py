@@ -31,6 +31,7 @@ class Roles(NamedTuple):
     """The columns of a file that gave the ids, those that are the texts, and the others.
 
     `tables` has the columns of each of several that differ in them, with its guessed text first.
+    A search looks in those that are `searched` as well as in the texts.
     """
 
     id: Sequence[str]
@@ -38,6 +39,7 @@ class Roles(NamedTuple):
     others: Sequence[str]
     text_is_guessed: bool = False
     tables: Sequence[Sequence[str]] = ()
+    searched: Sequence[str] = ()
 
 
 class Cut(NamedTuple):

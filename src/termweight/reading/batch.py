@@ -33,6 +33,7 @@ class Batch:
         origin: The columns `file` and `folder`, where several files are read; and a passage's.
         locations: The file and line of each.
         source_column: For passages, that of `origin` which has the id of each one's document.
+        searched: The columns that a search looks in as well as the texts.
     """
 
     texts: pa.Array
@@ -45,6 +46,7 @@ class Batch:
     origin: dict[str, pa.Array] = field(default_factory=dict)
     locations: Locations | None = None
     source_column: str | None = None
+    searched: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -85,6 +87,7 @@ class Columns(Mapping[str, pa.ChunkedArray]):
     Attributes:
         own: The names of the user's columns, in their order. The rest are `file` and `folder`.
         others: What is worth storing for filters: all but the texts, the ids and any vectors.
+        searched: Those that a search looks in as well as the texts.
     """
 
     def __init__(self, batches: list[Batch]) -> None:
@@ -96,6 +99,7 @@ class Columns(Mapping[str, pa.ChunkedArray]):
             [n for n, c in (b.cells | b.origin).items() if n not in b.used and not callable(c)]
             for b in batches
         )
+        self.searched = _united(batch.searched for batch in batches)
 
     def __setstate__(self, state: dict[str, list[Batch]]) -> None:
         """For a Corpus that release 0.1.0 pickled, whose batches have only these fields."""

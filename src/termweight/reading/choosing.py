@@ -1,7 +1,7 @@
 """Chooses the columns of a table that hold the text and the ids."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
@@ -15,6 +15,9 @@ DOCUMENT_NAMES = frozenset({"text", "body", "content"})
 TEXT_NAMES = DOCUMENT_NAMES | {"comment", "feedback", "message", "review", "sentence", "tweet"}
 TERM_NAMES = frozenset({"term", "terms", "word", "words", "token"})
 DOCUMENT_ID_NAMES = frozenset({"doc", "docs", "document", "documents", "id"})
+_TITLES = frozenset({"title", "name", "subject", "headline", "heading"})
+# These hold what someone concluded of a text, and not what it says.
+_ANSWERS = frozenset({"label", "labels", "sentiment", "target", "cluster"})
 _MOST_LISTED = 40
 _FIGURE = re.compile(r" *[-–—]?[\d,. ]*")
 _NUMBERED_DOCUMENT = re.compile(r"(?:d|doc\w*|text|)[-_ .#]*\d{1,3}(?: \(\d+\))?")
@@ -42,6 +45,17 @@ _EXPORTS = [
 class Choice(NamedTuple):
     text: list[str]
     id: str | None
+
+    def searched(self, others: Iterable[str], options: ReadOptions) -> tuple[str, ...]:
+        """Those of the other columns that a search looks in too, where the text is a guess.
+
+        A known export has its text complete, and a column named "text" lacks at most its title.
+        """
+        if options.text_columns or len(self.text) > 1:
+            return ()
+        if folded(self.text[0]) == "text":
+            return tuple(name for name in others if folded(name) in _TITLES)
+        return tuple(name for name in others if folded(name) not in _ANSWERS)
 
     def notes(self, options: ReadOptions) -> list[str]:
         """A job on whole records says for itself which columns it used."""

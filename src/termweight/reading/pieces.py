@@ -142,7 +142,9 @@ class Piece:
             numbers = np.arange(first, first := first + len(texts))
             used = tuple(filter(None, (find_column(name, block.columns) for name in chosen)))
             positions = arrow.from_numpy(kept) if len(kept) < block.length else None
-            batch = Batch(texts, texts, block.columns, used, positions=positions)
+            others = (name for name in block.loaded if name not in used)
+            searched = table.choice.searched(others, self.options)
+            batch = Batch(texts, texts, block.columns, used, positions=positions, searched=searched)
             if id_column is None:
                 batch = replace(batch, ids=self._numbered(numbers))
             else:

@@ -24,6 +24,7 @@ from termweight.search import origins
 from termweight.search import writer as writing
 from termweight.search.following import forget_spent_inputs, remember_inputs
 from termweight.search.ledger import Ledger, Record, digest_of, relative_paths, stamp_of
+from termweight.search.other_cells import in_rows, worded
 from termweight.search.segment import OWN_ID
 from termweight.search.writer import Writer
 
@@ -118,8 +119,9 @@ def _add_documents(writer: Writer, stream: Iterable[Batch], claim: origins.Claim
                 rows = wholes(ids.filter(fields[OWN_ID]), claim.cuts)
                 writer.delete(partial(origins.parts_of, rows, claim.cuts))
         texts = as_texts(pa.chunked_array([batch.texts for batch in batches]))
-        added += len(writer.add(texts, Ids(ids), _stored_columns(batches), fields))
-        del batches, texts  # Or they would stay in memory while the next are read.
+        cells = _searched_cells(batches)
+        added += len(writer.add(texts, Ids(ids), _stored_columns(batches), fields, cells))
+        del batches, texts, cells  # Or they would stay in memory while the next are read.
     return added
 
 
@@ -131,6 +133,11 @@ def _stored_columns(batches: list[Batch]) -> dict[str, pa.ChunkedArray]:
     """Without those that gave the texts and the ids, which are stored once or not at all."""
     columns = Columns(batches)
     return {name: columns[name] for name in columns.others}
+
+
+def _searched_cells(batches: list[Batch]) -> pa.Array | None:
+    columns = Columns(batches)
+    return in_rows(worded(columns.searched, columns))
 
 
 def _refuse_repeats(writer: Writer, ids: pa.Array, batches: list[Batch]) -> None:

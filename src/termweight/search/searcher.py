@@ -22,6 +22,7 @@ from termweight.search.file_names import file_names, with_file_names, with_parts
 from termweight.search.hit_table import HitTable
 from termweight.search.numbering import Numbering
 from termweight.search.operators import Interpreter, Wish
+from termweight.search.other_cells import after_cells, in_rows, worded_in
 from termweight.search.postings import InvertedFile, Postings
 from termweight.search.queries import QueryReader, count_terms, each_unshouted, unshouted
 from termweight.search.ranker import EVERY_DOCUMENT, Hits, Ranker, joined_rows
@@ -42,17 +43,9 @@ _HITS_AT_ONCE = 1 << 18
 _RANKERS_KEPT = 4
 
 
-class TextsByNumber(Protocol):
-    """A text is None where the index keeps none."""
-
-    def __getitem__(self, number: int, /) -> str | None: ...
-
-
 class Documents(Protocol):
     @property
     def ids(self) -> Ids: ...
-    @property
-    def texts(self) -> TextsByNumber: ...
     @property
     def columns(self) -> Iterable[str]: ...
     def column(self, name: str) -> pa.Array: ...
@@ -65,13 +58,17 @@ class Searcher:
         self,
         documents: Documents,
         take_ids: Callable[[NDArray[np.int32]], Any],
+        text_of: Callable[[int], str | None],
         inverted: InvertedFile,
         words: Callable[[], tuple[LiveWords, list[str]]],
         reader: QueryReader,
         tokenized: bool,
     ) -> None:
-        """`words` gives the documents' words, and the paths of their files."""
-        self._documents, self._take_ids = documents, take_ids
+        """`words` gives the documents' words, and the paths of their files.
+
+        `text_of` gives a document as it was searched, or None where an index keeps no texts.
+        """
+        self._documents, self._take_ids, self._text_of = documents, take_ids, text_of
         self._inverted, self._read_words = inverted, words
         self._reader, self._analyzer, self._tokenized = reader, reader.analyzer, tokenized
         self._rankers: dict[Any, Ranker] = {}
@@ -171,8 +168,7 @@ class Searcher:
             from termweight.search.snippets import Snippets
 
             pairs = np.column_stack([hits.queries(), hits.documents])
-            texts = self._documents.texts
-            return Snippets(self._analyzer, asked.__getitem__, texts.__getitem__, pairs)
+            return Snippets(self._analyzer, asked.__getitem__, self._text_of, pairs)
 
         documents = hits.documents
         owners: Any = slice(None)
@@ -246,7 +242,8 @@ def _query_of_each_hit(names: Texts | list[Any], hits: Hits) -> list[Any]:
 
 def searcher_of(collection: Collection) -> Searcher:
     def make() -> Searcher:
-        texts, analyzer = collection.texts, collection.analyzer_for("search")
+        texts = as_texts(after_cells(in_rows(worded_in(collection)), collection.texts))
+        analyzer = collection.analyzer_for("search")
         numbering = Numbering([np.ones(len(texts), bool)])
         ids, locations = collection.ids, collection.locations
         paths = list(filter(None, locations.paths)) if locations else []
@@ -258,7 +255,7 @@ def searcher_of(collection: Collection) -> Searcher:
             wording = Wording.of_texts(texts, analyzer, collection.threads)
             return LiveWords([wording], numbering), paths
 
-        reader = QueryReader(analyzer)
-        return Searcher(collection, collection.ids.take, inverted, words, reader, texts.tokenized)
+        reader, lookups = QueryReader(analyzer), (ids.take, texts.__getitem__)
+        return Searcher(collection, *lookups, inverted, words, reader, texts.tokenized)
 
     return collection.cached("searcher", make)

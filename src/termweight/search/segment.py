@@ -26,6 +26,8 @@ COLUMN = "column:"
 # Where a document came from. One that was read by the index has the name of its FILE, and OWN_ID
 # if it is a row with an id of its own. One from a Corpus has the PATH of its file from the index.
 FILE, OWN_ID, PATH, LINE = "file", "own id", "path", "line"
+# The cells of its row that are searched before its text, as `other_cells` joins them.
+SEARCHED = "searched"
 # The PATH of a document of format 1 that shows no origin.
 UNTRACED = "/"
 

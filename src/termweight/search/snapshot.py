@@ -22,7 +22,7 @@ from termweight.search.numbering import Alive, Numbering
 from termweight.search.postings import InvertedFile
 from termweight.search.queries import QueryReader
 from termweight.search.searcher import Searcher
-from termweight.search.segment import COLUMN, Segment, stored_paths
+from termweight.search.segment import COLUMN, SEARCHED, Segment, stored_paths
 from termweight.search.wording import LiveWords, NoWordsError
 from termweight.storage import arrayfile
 
@@ -73,6 +73,12 @@ class StoredTexts:
         part, row = self._numbering.row(number)
         segment = self._parts[part].segment
         return segment.text(row) if "text" in segment.fields else None
+
+    def as_searched(self, number: int) -> str | None:
+        part, row = self._numbering.row(number)
+        segment, text = self._parts[part].segment, self[number]
+        cells = SEARCHED in segment.fields and segment.field(SEARCHED)[row].as_py()
+        return f"{cells}{text}" if cells else text
 
     def take(self, numbers: NDArray[np.integer]) -> list[str | None]:
         return [self[number] for number in numbers.tolist()]
@@ -258,7 +264,8 @@ class Snapshot:
             paths = stored_paths(documents.fields, documents.field)
             return documents.words(reader.analyzer), paths
 
-        return Searcher(documents, documents.take_ids, documents.inverted, words, reader, tokenized)
+        lookups = documents.take_ids, documents.texts.as_searched
+        return Searcher(documents, *lookups, documents.inverted, words, reader, tokenized)
 
     @cached_property
     def _reader(self) -> QueryReader:

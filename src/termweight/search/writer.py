@@ -28,8 +28,9 @@ from termweight.parallel import thread_count
 from termweight.search.file_names import file_names, with_file_names
 from termweight.search.manifest import Manifest, segment_name
 from termweight.search.merging import merge_runs
+from termweight.search.other_cells import after_cells
 from termweight.search.postings import Postings
-from termweight.search.segment import COLUMN, VERSION, Segment, stored_paths
+from termweight.search.segment import COLUMN, SEARCHED, VERSION, Segment, stored_paths
 from termweight.search.snapshot import LiveDocuments, Part
 from termweight.search.wording import NoWordsError, Wording
 from termweight.search.written import Written
@@ -71,6 +72,7 @@ class Writer:
         ids: Ids | None,
         columns: Mapping[str, Any],
         origins: Mapping[str, pa.Array],
+        searched: pa.Array | None,
     ) -> Ids:
         """Appends documents, in place of any with the same ids, and returns their ids."""
         if not len(texts):
@@ -88,6 +90,8 @@ class Writer:
         for name, stored in self._stored_names(list(columns)).items():
             fields[COLUMN + stored] = as_column(columns[name], len(texts), f"The column {name!r}")
         fields |= origins
+        if searched is not None:
+            fields[SEARCHED] = searched
         documents = pa.Table.from_arrays(list(fields.values()), list(fields))
         if texts.tokenized:
             self.settings.tokenized = True
@@ -97,8 +101,7 @@ class Writer:
         for start, end in _segment_rows(documents["text"]):
             rows = documents[start:end]
             source = texts.take(np.arange(start, end)) if texts.tokenized else rows["text"]
-            kept = rows if self.settings.store_text else rows.drop_columns("text")
-            self.parts.append(self._write_texts(kept, source))
+            self.parts.append(self._write_texts(rows, source))
         return ids
 
     def delete(self, chosen: Callable[[pa.Array], pa.Array]) -> int:
@@ -239,7 +242,11 @@ class Writer:
 
     def _write_texts(self, documents: pa.Table, texts: Any) -> Part:
         analyzer, threads = self._analyzer, (self._threads + 1) // 2
-        paths = stored_paths(documents.column_names, documents.column)
+        fields = documents.column_names
+        texts = after_cells(documents[SEARCHED] if SEARCHED in fields else None, texts)
+        if not self.settings.store_text:
+            documents = documents.drop_columns([f for f in fields if f in ("text", SEARCHED)])
+        paths = stored_paths(fields, documents.column)
         names = file_names(documents["id"], paths, analyzer)
         if names is None and Written.suits(texts, analyzer):
             shared = Written(texts, analyzer, self._threads), analyzer, threads
