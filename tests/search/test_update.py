@@ -293,3 +293,32 @@ def test_a_hit_shows_its_path_and_line(index, options, ending):
         assert {(h.path, h.line) for h in source.search("zebra", locate=True)} == expected
     found = {(h.path, h.line) for h in index.search("zebra", locate=True, why=True)}
     assert found == expected | {(None, None)}
+
+
+@pytest.mark.parametrize("fault", ["1,again", '9,"never closed'])
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_faulty_table_keeps_its_rows_and_stops_no_other_file(index, monkeypatch, fault, is_large):
+    write("notes/rows.csv", "id,text\n1,old bread")
+    index.update()
+    if is_large:  # Its first rows are then in a segment when the fault is met.
+        monkeypatch.setattr("termweight.search.writer.SEGMENT_BYTES", 4000)
+        monkeypatch.setattr("termweight.reading.inputfile.CHUNK_BYTES", 4000)
+        monkeypatch.setattr(pieces, "_HELD_BYTES", 0)
+    rows = "".join(f"{number},new apple\n" for number in range(10, 3000))
+    write("notes/rows.csv", f"id,text\n1,new bread\n{rows}{fault}")
+    write("notes/a.md", "green tea")
+    write("notes/z.csv", "id,text\nz,river")
+    with pytest.warns(UserWarning, match=r"rows\.csv"):
+        found = changes(index)
+    assert found == [
+        ("added", "notes/z.csv"),
+        ("changed", "notes/a.md"),
+        ("unreadable", "notes/rows.csv"),
+    ]
+    assert sorted(contents(index).values()) == ["green tea", "hot soup", "old bread", "river"]
+    with pytest.warns(UserWarning, match=r"rows\.csv"):
+        assert changes(index) == [("unreadable", "notes/rows.csv")]
+    assert len(list(Path("idx").glob("0*"))) == len(index.snapshot().documents.parts)
+    write("notes/rows.csv", "id,text\n1,new bread")
+    assert changes(index) == [("changed", "notes/rows.csv")]
+    assert contents(index)["1"] == "new bread"

@@ -1,12 +1,11 @@
 """Adds files to an index as a stream, so that memory does not grow with their size."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import accumulate
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -27,6 +26,15 @@ from termweight.search.ledger import Ledger, Record, digest_of, relative_paths, 
 from termweight.search.other_cells import in_rows, worded
 from termweight.search.segment import OWN_ID
 from termweight.search.writer import Writer
+
+
+class FaultyFilesError(TermweightError):
+    """A fault that was found only once some of these files' documents had been passed on."""
+
+    def __init__(self, problems: dict[str, str]) -> None:
+        """`problems` says, by each file's path, what is wrong with it."""
+        super().__init__(next(iter(problems.values())))
+        self.problems = problems
 
 
 def feed(writer: Writer, stream: Stream, prune: bool, where: Any = None) -> tuple[int, int]:
@@ -67,8 +75,8 @@ def read_files(
     paths = relative_paths((source.path for source in files), writer.folder)
     names = dict(zip(paths, (source.name for source in files), strict=True))
     claim = origins.Claim(stream.options.cuts, names, is_asked)
-    sieve.survey(stream)
-    added = _add_documents(writer, sieve.sift(stream), claim)
+    sieve.survey(_blaming(stream))
+    added = _add_documents(writer, sieve.sift(_blaming(stream)), claim)
 
     read = [source for source in files if source.shown in stream.report.files]
     earlier = [ledger.files[source.path] for source in read if source.path in ledger.files]
@@ -102,6 +110,18 @@ def outside_the_index(sources: list[Source], writer: Writer) -> list[Source]:
     """The index may be kept in the folder that it covers."""
     own_files = f"{writer.folder}{os.sep}"
     return [source for source in sources if not source.path.startswith(own_files)]
+
+
+def _blaming(stream: Stream) -> Iterator[Batch]:
+    """A file of a folder is skipped whole, unless it is large and fails after its first batches."""
+    last = None
+    try:
+        for last in stream:
+            yield last
+    except TermweightError as error:
+        if last is None or not last.locations or not (path := last.locations.paths[-1]):
+            raise
+        raise FaultyFilesError({path: str(error)}) from error
 
 
 def _add_documents(writer: Writer, stream: Iterable[Batch], claim: origins.Claim) -> int:
@@ -145,11 +165,15 @@ def _refuse_repeats(writer: Writer, ids: pa.Array, batches: list[Batch]) -> None
     within = tally.field("values").filter(
         arrow.from_numpy(arrow.to_numpy(tally.field("counts")) > 1)
     )
-    for repeated in filter(len, [within, *writer.already_added(ids)]):
-        row = np.flatnonzero(arrow.to_numpy(pc.equal(ids, repeated[0])))[-1]
-        last = batches[np.cumsum(list(map(len, batches))).searchsorted(row, "right")]
-        raise TermweightError(
-            f"{last.table.shown if last.table else 'A file name'}: the id "
-            f"{repeated[0].as_py()[:80]!r} is repeated in the input, so nothing was added. Make "
-            "the ids distinct, name another column with --id, or number the rows with --no-id."
-        )
+    repeated, problems = pa.concat_arrays([within, *writer.already_added(ids)]), {}
+    for batch in batches if len(repeated) else ():
+        if batch.table and len(own := batch.ids.filter(pc.is_in(batch.ids, value_set=repeated))):
+            problems[batch.table.path] = (
+                f"{batch.table.shown}: the id {own[0].as_py()[:80]!r} is repeated in the input, so "
+                "nothing of it was added. Make the ids distinct, name another column with --id, or "
+                "number the rows with --no-id."
+            )
+    if problems:
+        raise FaultyFilesError(problems)
+    if len(repeated):
+        raise TermweightError(f"Two files have the id {repeated[0].as_py()[:80]!r}. Rename one.")

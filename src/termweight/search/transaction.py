@@ -150,10 +150,9 @@ def _committing(writer: Writer) -> Iterator[Writer]:
 
     with tidying(undo, always=False):
         yield writer
-        if writer.is_idle:
-            return
-        writer.merge()
-        writer.next_manifest().write(folder)
+        if not writer.is_idle:
+            writer.merge()
+            writer.next_manifest().write(folder)
     _sweep(folder, {part.segment.path.name for part in writer.parts})
 
 

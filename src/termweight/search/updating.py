@@ -21,7 +21,7 @@ from termweight.reading.report import Report
 from termweight.reading.sources import Source
 from termweight.reading.stream import Stream
 from termweight.reading.walking import is_hidden
-from termweight.search.feeding import drop_files, outside_the_index, read_files
+from termweight.search.feeding import FaultyFilesError, drop_files, outside_the_index, read_files
 from termweight.search.following import is_on_disk, mounts_of, within
 from termweight.search.ledger import Input, Ledger, Record, digest_of, stamp_of
 from termweight.search.writer import Writer
@@ -107,13 +107,12 @@ def update(writer: Writer, threads: int | None, processes: bool) -> Table:
     read, unread = [], set(survey.unread)
     for given, sources in _outdated(survey, ledger):
         ledger.name_apart(sources)
-        stream = _stream(sources, given, threads, processes)
-        sieve = Sieve(Filter.restored(given.where))
-        read_files(writer, ledger, stream, sieve, given.rules, is_asked=False)
+        report = _read_sound_files(writer, ledger, sources, given, threads, processes)
+        unread |= report.unread
         for source in sources:
-            if source.shown in stream.report.files:
+            if source.shown in report.files:
                 read.append(source.path)
-            elif source.path in stream.report.unread or ledger.files[source.path].documents:
+            elif source.path not in unread and ledger.files[source.path].documents:
                 unread.add(source.path)
     stored = ledger.stored()
     writer.is_idle, writer.files = stored == writer.files and not read, stored
@@ -122,6 +121,33 @@ def update(writer: Writer, threads: int | None, processes: bool) -> Table:
     changes += [Change("unreadable", path, None) for path in sorted(unread)]
     changes += [Change("missing", path, None) for path in survey.missing]
     return Table({name: [getattr(row, name) for row in changes] for name in Change._fields})
+
+
+def _read_sound_files(
+    writer: Writer,
+    ledger: Ledger,
+    sources: list[Source],
+    given: Input,
+    threads: int | None,
+    processes: bool,
+) -> Report:
+    """If a fault shows midway, it starts again without that file, which keeps what it gave."""
+    report = Report()
+    while sound := [source for source in sources if source.path not in report.unread]:
+        stream = _stream(sound, given, threads, processes)
+        sieve = Sieve(Filter.restored(given.where))
+        try:
+            with writer.attempt():
+                read_files(writer, ledger, stream, sieve, given.rules, is_asked=False)
+        except FaultyFilesError as error:
+            if error.problems.keys().isdisjoint(source.path for source in sound):
+                raise
+            for path, problem in error.problems.items():
+                report.give_up_on(path, problem)
+        else:
+            report.add(stream.report)
+            break
+    return report
 
 
 def _stream(sources: list[Source], given: Input, threads: int | None, processes: bool) -> Stream:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -65,6 +65,17 @@ class Writer:
     def next_manifest(self) -> Manifest:
         settings = replace(self.settings, generation=self.settings.generation + 1)
         return Manifest(settings, [part.listed() for part in self.parts], self.files)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Forgets what the block added and deleted, if it fails."""
+        parts, settings = list(self.parts), replace(self.settings)
+        try:
+            yield
+        except TermweightError:
+            self.parts = parts
+            self.settings = replace(settings, next_segment=self.settings.next_segment)
+            raise
 
     def add(
         self,
