@@ -149,6 +149,28 @@ def test_a_word_with_variants_is_all_of_its_terms(in_chromium, write, stem):
     }
 
 
+@pytest.mark.parametrize("options", [{}, {"stem": True, "stop_words": True}], ids=str)
+def test_a_compound_is_found_however_it_is_joined(in_chromium, write, options):
+    texts = [
+        "Blu-Ray player",
+        "blu ray player",
+        "Blu-ray-player",
+        "bluray",
+        "ray blu",
+        "the blu",
+        "ray",
+    ]
+    corpus = tw.Corpus(texts, analyzer=tw.Analyzer(language="en", variants=True, **options))
+    expected = dict.fromkeys(["Blu-ray", "Blu-Ray", "blu_ray", "blu ray"], (0, 1, 2))
+    expected |= dict.fromkeys(["Blu-ray player", "blu ray player"], (0, 1, 2))
+    expected |= {"BluRay": (0, 3), "bluray player": (0,), "ray blu": (4,)}
+    assert {typed: tuple(corpus.context(typed)["id"]) for typed in expected} == expected
+    assert corpus.context("blu ray player")["match"] == texts[:3]
+    assert counts(in_chromium, write(corpus), [f'"{typed}"' for typed in expected]) == [
+        f"{len(found)} of 7 documents" for found in expected.values()
+    ]
+
+
 def test_possessives_and_scripts_without_spaces(in_each_browser, write):
     expected = {"eu": 2, "酒店": 2, "喝绿茶": 1, "绿茶 不好": 1, "iphone手机": 1, "phone手机": 0}
     path = write(tw.Corpus(SCRIPTS))

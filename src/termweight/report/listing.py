@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from termweight.analysis.recipes import adds_forms
 from termweight.documents.collection import Collection
 from termweight.documents.ids import Ids
 from termweight.engine.counts import entry_rows
@@ -42,6 +43,7 @@ def documents(collection: Collection, rows: Rows) -> dict[str, Any]:
         "language": collection.language,
         "keepsCase": analyzer.keep_case is True,
         "foldsAccents": bool(analyzer.fold_accents),
+        "addsForms": adds_forms(analyzer),
         "stems": bool(analyzer.stem or analyzer.lemmatize),
     }
     pieces = cut_into_pieces(collection.texts.take(rows), analyzer.recipe)

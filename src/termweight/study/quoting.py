@@ -53,6 +53,24 @@ class Passages:
             starts = starts[all_terms[starts + step] == number]
         return starts
 
+    def find_among_forms(self, terms: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """As `find`, with how many terms each match spans, where words have added forms.
+
+        Each term is later in the same word as the one before, or in the next word with any terms.
+        """
+        starts = ends = self.find(terms[:1])
+        word_ends = np.unique(self._places.term_offsets)
+        for term in terms[1:]:
+            later = np.append(self.find([term]), len(self._places.terms))
+            following = later[later.searchsorted(ends, "right")]
+            steps = word_ends.searchsorted(following, "right") - word_ends.searchsorted(
+                ends, "right"
+            )
+            text_ends = self._first_terms[self._first_terms.searchsorted(ends, "right")]
+            goes_on = (steps <= 1) & (following < text_ends)
+            starts, ends = starts[goes_on], following[goes_on]
+        return starts, ends - starts + 1
+
     def first_uses(self, phrases: list[list[str]], texts: NDArray[np.int64]) -> NDArray[np.int64]:
         """Where each phrase first starts in the text beside it, or -1."""
         data, bounds, offsets = Groups.of(phrases)

@@ -8,6 +8,7 @@ const SCRIPTS = "Han Hiragana Katakana Thai Lao Myanmar Khmer Yi Balinese Javane
 const UNSPACED = `[ー${SCRIPTS.split(" ").map((script) => `\\p{sc=${script}}`).join("")}]`;
 const SPACED_LETTER = `(?:(?!${UNSPACED})${LETTER})`;
 const pattern = (source, flags = "") => new RegExp(source, `u${flags}`);
+const JOINT = /[-‐_]+|(?<=\p{L})\.(?=\p{L})/u;
 const MOST_PARTS_IN_A_WORD = 12;
 const UNKNOWN = -3;
 
@@ -39,13 +40,20 @@ function termFor(word) {
   return looselySpelt.get(lower) ?? termNumbers.get(lower) ?? termNumbers.get(caseless) ?? looselySeveral.get(lower);
 }
 
+/** Among variants, a typed word stands for its own terms: a text may give them other forms. */
+function withoutAddedForms(typed) {
+  const terms = termFor(typed);
+  if (!data.addsForms || !Array.isArray(terms)) return terms;
+  return typed.split(JOINT).map((word, place) => [termFor(word) ?? terms[place] ?? UNKNOWN].flat()[0]);
+}
+
 /** Takes the longest known word each time, so "3.5" stays whole and "wi-fi" comes apart. */
 function termsIn(typed) {
   const parts = typed.match(pattern(`${LETTER}+(?:(?:(?<=\\p{L})'(?=\\p{L})|(?<=\\d)[.,](?=\\d))${LETTER}+)*|.`, "gs")) ?? [];
   const terms = [];
   for (let start = 0, end; start < parts.length; start = end) {
     end = Math.min(start + MOST_PARTS_IN_A_WORD, parts.length);
-    const known = () => termFor(parts.slice(start, end).join(""));
+    const known = () => withoutAddedForms(parts.slice(start, end).join(""));
     while (end > start + 1 && known() === undefined) end--;
     terms.push(known() ?? (pattern(LETTER).test(parts[start]) ? unknownOrElided(parts[start]) : STOPPED));
   }
@@ -62,22 +70,32 @@ function unknownOrElided(word) {
 /** Successive terms, as `context` finds them. `readings` are alternatives. */
 function phraseClause(readings) {
   const known = readings.filter((terms) => !terms.includes(UNKNOWN));
-  const next = (words, terms, from) => {
-    let at = from - 1;
-    do at = words.indexOf(terms[0], at + 1);
-    while (at >= 0 && terms.some((term, step) => words[at + step] !== term));
-    return at;
-  };
+  function* matches(row) {
+    const words = termsOf(row);
+    let places;
+    const startOf = (at) => (places ??= placesOf(row))[at][0];
+    /** Among variants, a term may come later in the same word, or anywhere in the next. */
+    const following = (at, term) => {
+      for (let next = at + 1, passed = 0; next < words.length; next++) {
+        passed += !data.addsForms || startOf(next) !== startOf(next - 1);
+        if (passed > 1) break;
+        if (words[next] === term) return next;
+      }
+      return -1;
+    };
+    for (const [first, ...later] of known) {
+      for (let at = words.indexOf(first); at >= 0; at = words.indexOf(first, at + 1)) {
+        const last = later.reduce((end, term) => (end < 0 ? end : following(end, term)), at);
+        if (last >= 0) yield [at, last];
+      }
+    }
+  }
   return {
     isUnknown: !known.length,
-    isIn: (row) => known.some((terms) => next(termsOf(row), terms, 0) >= 0),
+    isIn: (row) => !matches(row).next().done,
     *ranges(row) {
-      const [words, places] = [termsOf(row), placesOf(row)];
-      for (const terms of known) {
-        for (let at = next(words, terms, 0); at >= 0; at = next(words, terms, at + 1)) {
-          yield [places[at][0], places[at + terms.length - 1][1]];
-        }
-      }
+      const places = placesOf(row);
+      for (const [first, last] of matches(row)) yield [places[first][0], places[last][1]];
     },
   };
 }
