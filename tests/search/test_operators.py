@@ -320,3 +320,40 @@ def test_a_word_is_found_beside_its_clitic(make, language, query, ids):
 def test_a_prefix_marks_a_stop_word_with_accents():
     corpus = tw.Corpus(["Wir können"], analyzer=tw.Analyzer(language="de"))
     assert corpus.search("kön*", operators=True)["snippet"] == ["Wir **können**"]
+
+
+NAMES = [
+    "install Node.js today",
+    "node js",
+    "nodejs",
+    "js node",
+    "raise HTTPServerErrors",
+    "http_server_error",
+    "an error on the server",
+    "an observererror",
+    "def getEntryList",
+]
+
+
+@pytest.mark.parametrize(
+    ("query", "rows"),
+    [
+        ('"node js"', [0, 1]),
+        ('"Node.js"', [0, 1]),
+        ('"install node"', [0]),
+        ('"js today"', [0]),
+        ("+Node.js", [0, 1, 2]),
+        ("node.j*", [0, 1]),
+        ("+ServerError", [4, 5]),
+        ("+server_error", [4, 5]),
+        ("+HTTPServer", [4, 5]),
+        ("+ErrorServer", []),
+        ("error -ServerError", [6]),
+        ("+getEntry", [8]),
+        ("+entry_list", [8]),
+    ],
+)
+def test_a_name_is_found_by_its_parts_and_within_a_longer_one(query, rows):
+    hits = tw.Corpus(NAMES, analyzer=tw.Analyzer(language="en")).search(query, operators=True)
+    assert sorted(hits["id"]) == rows
+    assert all("**" in snippet for snippet in hits["snippet"])

@@ -32,6 +32,7 @@ from termweight.kernels.text.forms import have_any
 
 Rewrite = Callable[[Strings], Groups]
 
+POINT = np.arange(128) == ord(".")  # For `only_with`.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NOT_OF_A_NUMBER = ~np.isin(np.arange(128), list(b"0123456789.,"))
 

@@ -6,11 +6,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-import numpy as np
-
 from termweight.analysis.analyzer import Analyzer
 from termweight.analysis.normalisation import word_folding
-from termweight.analysis.steps import only_with
+from termweight.analysis.steps import POINT, only_with
 from termweight.analysis.variants import words_of
 from termweight.engine.counting import Sequences, sequences
 from termweight.engine.folding import Folding
@@ -23,7 +21,6 @@ from termweight.kernels.text.characters import NOT_PLAIN
 from termweight.kernels.text.joins import NAMES
 from termweight.keywords.markup import without_markup
 
-_POINT = np.arange(128) == ord(".")
 # Two small letters after small letters are a country, unless they name a programming language.
 _HOST = re.compile(
     r"(?i:^www\.|\.(?:com|org|edu|gov)(?:\.|$))|(?<!(?i:asp|ado))(?<!(?i:vb))(?<=.)\.net$"
@@ -38,7 +35,7 @@ def written_words(texts: Texts, analyzer: Analyzer, threads: int | None) -> Sequ
             texts, Recipe(word_folding(True, False), tokenizer=analyzer.tokenizer), threads
         )
     splitting = Analyzer(language=analyzer.language, keep_case=True).settle("weights").recipe
-    parting = partial(only_with, _POINT, partial(_parted_at_points, splitting.folding))
+    parting = partial(only_with, POINT, partial(_parted_at_points, splitting.folding))
     steps = (Step(SPLITTING, NOT_PLAIN, parting), *splitting.steps)
     marked = _Marked(
         texts, replace(splitting, joins=splitting.joins | NAMES * bool(analyzer.technical_names))

@@ -22,12 +22,16 @@ from termweight.search.wording import (
     Documents,
     LiveWords,
     NoWordsError,
+    containing,
     starting_with,
 )
 
 # The fewest letters that a word needs for one edit, and for two. Shorter words are all alike.
 _LETTERS_FOR_EDITS = 4, 8
 _LONGEST_CORRECTED = 40
+_NAME_IN_PARTS = re.compile(
+    r"(?<=[^\W_])_+(?=[^\W_])|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+)
 _NUMBERED = re.compile(r"([^\W\d_]{3,})(\d{1,4})")
 _MARK_AMONG_LETTERS = re.compile(r"(?<=[^\W\d])[.'](?=[^\W\d])")
 
@@ -109,7 +113,11 @@ class Interpreter:
             if is_wanted:
                 wish.terms += terms
                 wish.phrases += spellings
-            return self._in_any([*map(self.words().with_phrase, spellings)])
+            found = [*map(self.words().with_phrase, spellings)]
+            if not clause.is_phrase and len(within := self._within_names(text)):
+                found.append(within)
+                wish.loose += [text] * is_wanted
+            return self._in_any(found)
         if not is_wanted:
             return self._with_word(text)
         meant = self._meant(text, wish) or [text]
@@ -121,24 +129,18 @@ class Interpreter:
         self, clause: Clause, words: list[str], terms: list[str], wish: Wish
     ) -> Documents:
         """Only the last word is a prefix. With words before it, as in e-ma*, it ends a phrase."""
-        spellings = [words]
-        if len(words) > 1 and "." in clause.text:  # Half of Node.js is read as two words.
-            spellings.append([*words[:-2], ".".join(words[-2:])])
-        live, found = self.words(), [NO_DOCUMENTS]
-        scoring = terms if len(words) > 1 else []
-        for *before, prefix in spellings:
-            endings = live.completions(prefix)
-            if before:
-                having = {ending: live.with_phrase([*before, ending]) for ending in endings}
-                endings = [ending for ending in endings if len(having[ending])]
-                wish.phrases += [[*before, ending] for ending in endings]
-                found += having.values()
-            else:
-                forms = [] if clause.is_phrase else self._forms_starting(prefix)
-                wish.loose += endings + forms
-                found += [live.with_prefix(prefix), *map(self._with_term, forms)]
-                scoring += forms
-            scoring += chain.from_iterable(self._terms_of_each(endings))
+        live, (*before, prefix) = self.words(), words
+        endings = live.completions(prefix)
+        if before:
+            having = {ending: live.with_phrase([*before, ending]) for ending in endings}
+            endings = [ending for ending in endings if len(having[ending])]
+            wish.phrases += [[*before, ending] for ending in endings]
+            found, scoring = [NO_DOCUMENTS, *having.values()], terms
+        else:
+            scoring = [] if clause.is_phrase else self._forms_starting(prefix)
+            wish.loose += endings + scoring
+            found = [live.with_prefix(prefix), *map(self._with_term, scoring)]
+        scoring = [*scoring, *chain.from_iterable(self._terms_of_each(endings))]
         # Each term counts once, however many of the words give it.
         wish.terms += dict.fromkeys(scoring)
         return self._in_any(found)
@@ -196,7 +198,25 @@ class Interpreter:
         found = [reduce(_in_both, map(self._with_term, terms)) for terms in groups]
         if self._has_forms and (numbered := _NUMBERED.fullmatch(bare)):
             found.append(self.words().with_phrase(list(numbered.groups())))
-        return self._in_any(found or [NO_DOCUMENTS])
+        return self._in_any([*found, self._within_names(word)])
+
+    def _within_names(self, name: str) -> Documents:
+        """Those with a longer name that holds this one, as HTTPServerError does ServerError.
+
+        The longer one's closed form shows the order of the parts, and their own terms that they
+        are parts, since "observer" also holds "server".
+        """
+        if not self._has_forms or not _NAME_IN_PARTS.search(name):
+            return NO_DOCUMENTS
+        closed = "".join(without_clitics(self._words(name)))
+        forms = {closed, *self._terms(closed)[:1]}
+        parts = telling(self._terms(_NAME_IN_PARTS.sub(" ", name)))
+        longer = containing(forms, [part.terms for part in self.ranker.inverted.parts])
+        if not longer or not parts:
+            return NO_DOCUMENTS
+        self.ranker.numbers(longer)  # Weighs their lists in one call.
+        within = self._in_any(list(map(self._with_term, longer)))
+        return reduce(_in_both, map(self._with_term, parts), within)
 
     @property
     def _has_forms(self) -> bool:

@@ -13,10 +13,11 @@ import numpy as np
 
 from termweight.analysis import languages, stems
 from termweight.analysis.analyzer import Analyzer
+from termweight.analysis.steps import POINT, only_with
 from termweight.engine.recipe import SPLITTING, Recipe, Step
 from termweight.engine.spans import Groups, Spans, character_edges
 from termweight.engine.strings import Strings
-from termweight.kernels.text.characters import ANY_WORD, APOSTROPHE, UNSPACED
+from termweight.kernels.text.characters import ANY_WORD, APOSTROPHE, NOT_PLAIN, UNSPACED
 
 # The last code point, which is no character. So marked terms sort after all others.
 STOP_MARK = "\U0010ffff"
@@ -24,6 +25,7 @@ SIMPLE_WORD = re.compile(r"([A-Za-z][a-z]{0,40})[.,;:!?]?")
 _ELIDED = "|".join(sorted(set(" ".join(languages.ELIDED.values()).split())))
 # What comes before and after a word in l'eau and Ann's. In Turkish any ending follows a name so.
 _CLITICS = re.compile(rf"(?i)((?:{_ELIDED})'(?=...))?(.+?)('s)?$")
+_NAME_POINT = re.compile(r"(?<=.)\.(?!\d)")
 _TURKISH_CLITICS = re.compile("()(.+?)('.+)?$")
 
 
@@ -40,12 +42,14 @@ def term_recipe(analyzer: Analyzer) -> Recipe:
 def word_recipe(analyzer: Analyzer) -> Recipe:
     """The words that phrases are made of. In a script without spaces, each character is one.
 
-    So is a clitic, with its apostrophe, or "Ann Lee" would miss Ann Lee's.
+    So is a clitic, with its apostrophe, or "Ann Lee" would miss Ann Lee's. Node.js is two.
     """
     recipe = analyzer.word_recipe
     clitics = _TURKISH_CLITICS if analyzer.language in languages.DOTLESS_I else _CLITICS
     parting = Step(SPLITTING, APOSTROPHE, partial(_parted, clitics))
-    return replace(recipe, steps=(*recipe.steps, parting, Step(SPLITTING, UNSPACED, _characters)))
+    at_points = Step(SPLITTING, NOT_PLAIN, partial(only_with, POINT, partial(_parted, _NAME_POINT)))
+    characters = Step(SPLITTING, UNSPACED, _characters)
+    return replace(recipe, steps=(*recipe.steps, parting, at_points, characters))
 
 
 def without_clitics(words: list[str]) -> list[str]:
@@ -84,8 +88,8 @@ def telling(terms: list[str]) -> list[str]:
     return [term for term in terms if term < STOP_MARK] or terms
 
 
-def _parted(clitics: re.Pattern[str], words: Strings) -> Groups:
-    return Groups.of([[part for part in clitics.split(word) if part] for word in words])
+def _parted(pattern: re.Pattern[str], words: Strings) -> Groups:
+    return Groups.of([[part for part in pattern.split(word) if part] for word in words])
 
 
 def _characters(runs: Strings) -> Groups:

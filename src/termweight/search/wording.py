@@ -1,6 +1,6 @@
 """Every document's words in order, neither stemmed nor removed: for phrases, prefixes and typos."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -209,6 +209,12 @@ class LiveWords:
 
 def starting_with(prefix: str, parts: list[Strings]) -> list[str]:
     return _chosen(parts, [_start_with(words, prefix) for words in parts])
+
+
+def containing(pieces: Iterable[str], parts: list[Strings]) -> list[str]:
+    pattern = "|".join(rf"\Q{piece}\E" for piece in pieces)
+    marks = [pc.match_substring_regex(words.to_arrow(), pattern) for words in parts]
+    return _chosen(parts, list(map(arrow.to_numpy, marks)))
 
 
 def _start_with(words: Strings, prefix: str) -> NDArray[np.bool_]:
