@@ -260,3 +260,11 @@ def test_a_join_reports_progress_and_stops_when_interrupted(monkeypatch):
         tw.match(names(9000, 7), top=1, threads=1)
     [(done, total)] = seen
     assert 0 < done < total
+
+
+def test_one_to_one_a_row_whose_best_partners_are_all_taken_looks_further():
+    words = ["harbour", "lantern", "meadow", "quarry", "orchard", "tidewell", "kestrel", "fennel"]
+    names = [" ".join(words[:size]) for size in range(8, 2, -1)]
+    left = [*names[:-1], " ".join([*words, "mill"])]
+    found = tw.match(left, names, one_to_one=True, min_score=0.1)
+    assert found["right_id"] == [*range(6)]

@@ -17,6 +17,8 @@ from termweight.matching.wording import CLOSE, LONG_LIST, TITLE_LETTERS, Marks, 
 
 # The candidates of a row whose best may be ruled out, and of one whose best may also be taken.
 _DEPTH, _ONE_TO_ONE_DEPTH = 5, 10
+# And of one whose best no other row wants. A search takes longer the deeper it goes.
+_SURE_DEPTH = 3
 
 
 class Settings(NamedTuple):
@@ -87,7 +89,7 @@ def _candidates(
     if top and not comparison.is_within:
         top = max(top + 1, _DEPTH * (settings.min_score is None)) + spare
     if settings.one_to_one and comparison.records is None:
-        found = comparison.contenders(_ONE_TO_ONE_DEPTH + spare, least)
+        found = comparison.contenders(_ONE_TO_ONE_DEPTH + spare, least, _SURE_DEPTH + spare)
     else:
         top, exactly = None if settings.one_to_one else top, settings.min_score is not None
         found = comparison.neighbours(top, least, exactly=exactly, learn=settings.learn)

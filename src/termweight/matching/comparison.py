@@ -117,19 +117,23 @@ class Comparison:
             found = self.rescored(found)
         return found.where(found.scores >= least).best(top)
 
-    def contenders(self, top: int, least: float) -> Neighbours:
-        """The `top` nearest by cosine, and more where the last of them is as near as the first."""
-        depth = top
-        while True:
-            found = self._nearest(depth, least, _EFFORT)
-            ranks, best = found.ranks(), found.scores[found.indptr[found.owners()]]
-            is_level = found.scores >= (0.95 * best).clip(min=0.5)
-            if (
-                not is_level[ranks == depth - 1].any()
-                or 8 * depth * len(self._keys) > _MOST_WIDENED
-            ):
-                return found.where((ranks < top) | is_level)
+    def contenders(self, top: int, least: float, uncontested: int | None = None) -> Neighbours:
+        """The `top` nearest by cosine, and more where the last of them is as near as the first.
+
+        A row may have only so many as `uncontested`, if no other row is likely to take its best.
+        """
+        depth = uncontested or top
+        found = self._nearest(depth, least, _EFFORT)
+        if depth < top:
+            wanted = _level(found) | (found.ranks() == 0)
+            is_shared = np.bincount(found.rows[wanted])[found.rows[wanted]] > 1
+            rows = np.union1d(found.owners()[wanted][is_shared], _level_to(found, depth))
+            found = self._deepened(found, rows[found.sizes()[rows] == depth], top, least)
+            depth = top
+        while len(rows := _level_to(found, depth)) and 8 * depth * len(self._keys) <= _MOST_WIDENED:
             depth *= 8
+            found = self._deepened(found, rows, depth, least)
+        return found.where((found.ranks() < top) | _level(found))
 
     def scores(self, lefts: Rows, rights: Rows) -> NDArray[np.float64]:
         if self.records:
@@ -154,3 +158,22 @@ class Comparison:
             vectors, width = fitted.vectors, fitted.space.width
             return within(vectors, width, fitted.keys, top, least, fitted.threads, effort)
         return fitted.join.neighbours(self._queries, self._keys, top, least, effort)
+
+    def _deepened(self, found: Neighbours, rows: Rows, top: int, least: float) -> Neighbours:
+        """With the `top` nearest for these rows, in place of those that they have."""
+        queries, keys = self._queries.take(rows), self._keys[rows]
+        more = self.fitted.join.neighbours(queries, keys, top + self.is_within, least, _EFFORT)
+        if self.is_within:
+            more = more.where(more.rows != rows[more.owners()]).best(top)
+        others = found.where(~np.isin(found.owners(), rows))
+        return others.with_more(rows[more.owners()], more.rows, more.scores)
+
+
+def _level(found: Neighbours) -> NDArray[np.bool_]:
+    """Marks the good pairs that are as near, or nearly, as their row's best."""
+    return found.scores >= (0.95 * found.scores[found.indptr[found.owners()]]).clip(min=0.5)
+
+
+def _level_to(found: Neighbours, depth: int) -> Rows:
+    """The rows that have so many of those."""
+    return found.owners()[_level(found) & (found.ranks() == depth - 1)]

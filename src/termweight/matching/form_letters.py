@@ -14,6 +14,8 @@ from termweight.matching.linkage import Linkage
 
 # The share of their terms that copies have in common.
 _COPIED = 0.85
+# For `Join`. Copies have nearly all of even their rarest terms in common, so these find them.
+_EFFORT = 40.0
 # The distinct terms that make a text long.
 _MANY_WORDS, _MANY_GRAMS = 20, 100
 
@@ -26,7 +28,7 @@ def statistics_without_copies(counts: Counts, basis: Basis, threads: int | None)
     unweighted = Vectors(indptr, terms, (sizes[rows] ** -0.5).repeat(sizes[rows]))
     no_keys = np.empty((len(rows), 0), np.uint64)
     linkage = Linkage(unweighted, len(counts.terms), no_keys, threads)
-    while len(rows) > 1 and linkage.merge(linkage.look(_COPIED), _COPIED):
+    while len(rows) > 1 and linkage.merge(linkage.look(_COPIED, _EFFORT), _COPIED):
         pass
     copies = rows[linkage.leaders != np.arange(len(rows))]
     if not len(copies):

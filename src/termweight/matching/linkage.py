@@ -54,7 +54,7 @@ class Linkage:
         self._open = self.leaders = np.arange(vectors.rows, dtype=np.int32)
         self._known = Neighbours.of_pairs(vectors.rows, *apart, np.full(len(apart[0]), APART))
 
-    def look(self, least: float) -> Neighbours:
+    def look(self, least: float, effort: float = EFFORT) -> Neighbours:
         """The near pairs of open groups, under their leaders, once each."""
         leaders, vectors, keys = self._open, self._vectors, self._keys
         if len(leaders) < vectors.rows:
@@ -63,7 +63,7 @@ class Linkage:
             keys = np.zeros_like(keys)
             np.maximum.at(keys, self.leaders, self._keys)
             vectors, keys = Vectors(*means).take(leaders), keys[leaders]
-        found = within(vectors, self._width, keys, _NEIGHBOURS, least, self._threads, EFFORT)
+        found = within(vectors, self._width, keys, _NEIGHBOURS, least, self._threads, effort)
         lefts, rights = leaders[found.owners()], leaders[found.rows]
         found = Neighbours.of_pairs(len(self.leaders), lefts, rights, found.scores).once_each()
         return self._score(found) if self._score else found

@@ -6,6 +6,7 @@ import numpy as np
 
 from termweight.kernels.arrays import (
     Bools,
+    Float64s,
     Int32s,
     Int64s,
     OutBools,
@@ -40,8 +41,9 @@ class Neighbours(NamedTuple):
         cls, count: int, owners: OutInt32s, rows: OutInt32s, scores: OutFloat64s
     ) -> "Neighbours":
         """The neighbours of `count` rows, from pairs in any order."""
-        order = np.lexsort((rows, -scores, owners))
-        return cls(offsets_of(np.bincount(owners, minlength=count)), rows[order], scores[order])
+        found = cls.with_room(np.bincount(owners, minlength=count))
+        _deal_out(np.ascontiguousarray(owners), np.ascontiguousarray(rows), scores, found)
+        return found
 
     def with_more(self, owners: OutInt32s, rows: OutInt32s, scores: OutFloat64s) -> "Neighbours":
         owners, rows = np.append(self.owners(), owners), np.append(self.rows, rows)
@@ -87,6 +89,21 @@ class Neighbours(NamedTuple):
     def owners(self) -> OutInt32s:
         """For each entry, the row whose neighbour it is."""
         return np.arange(len(self.indptr) - 1, dtype=np.int32).repeat(self.sizes())
+
+
+@kernel
+def _deal_out(owners: Int32s, rows: Int32s, scores: Float64s, found: Neighbours) -> None:
+    """Fills `found`, which has just the room for each owner's pairs."""
+    sizes = np.zeros(len(found.indptr) - 1, np.int64)
+    for pair in range(len(owners)):
+        owner = owners[pair]
+        start, size = found.indptr[owner], sizes[owner]
+        sizes[owner] = offer(
+            found.scores[start:], found.rows[start:], size, size + 1, scores[pair], rows[pair]
+        )
+    for owner in range(len(sizes)):
+        start = found.indptr[owner]
+        sort_best_first(found.scores[start:], found.rows[start:], sizes[owner])
 
 
 @kernel
