@@ -62,7 +62,7 @@ def merge_groups(
         large, small = int(leaders[lefts[pair]]), int(leaders[rights[pair]])
         if sizes[large] < sizes[small]:
             large, small = small, large
-        if large == small or (large << 32 | small) in refused:
+        if large == small or _key(large, small) in refused:
             continue
         if pair >= joined:
             if _keys_differ(keys, large, small) or _wording_differs(
@@ -76,18 +76,18 @@ def merge_groups(
                 while unsummed[large] >= 0:
                     row = unsummed[large]
                     for entry in span(vectors.indptr, row):
-                        key = large << 32 | vectors.features[entry]
+                        key = _key(large, vectors.features[entry])
                         sums[key] = sums.get(key, 0.0) + vectors.weights[entry]
                     unsummed[large] = following[row]
                 score, row = 0.0, small
                 while row >= 0:
                     for entry in span(vectors.indptr, row):
-                        key = large << 32 | vectors.features[entry]
+                        key = _key(large, vectors.features[entry])
                         score += sums.get(key, 0.0) * vectors.weights[entry]
                     row = following[row]
                 score /= sizes[large] * sizes[small]
             if rounded(score) < least:
-                refused[large << 32 | small] = score
+                refused[_key(large, small)] = score
                 continue
 
         row = small
@@ -101,6 +101,12 @@ def merge_groups(
         if unsummed[large] < 0:
             unsummed[large] = small
     return leaders
+
+
+@helper
+def _key(leader: int, other: int) -> int:
+    """A dict finds a number by its lowest bits, so these have to depend on both."""
+    return leader * 0x9E3779B1 + other
 
 
 @helper
