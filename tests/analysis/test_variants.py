@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+import Stemmer
 from samples import random_texts
 
 import termweight as tw
@@ -33,6 +34,7 @@ def found(query, texts, language=None):
         ("cikolata", "ÇİKOLATA", "tr"),
         ("كتاب", "کتاب", "fa"),
         ("علي", "علی", "ar"),
+        ("شبكة", "والشبكة", "ar"),
         ("احمد", "أحمد", "none"),
         ("2010", "२०१०", "hi"),
         ("2.5", "٢٫٥", "none"),
@@ -92,6 +94,13 @@ def test_a_stop_word_in_capitals_or_with_an_accent_is_a_word():
 def test_forms_with_one_stem_count_once():
     analyzer = tw.Analyzer(language="en").settle("search")
     assert analyzer("Children's don't i.e. THE") == ["children", "e"]
+
+
+def test_no_stemmer_changes_a_number():
+    """Numbers are not given to them."""
+    numbers = ["1", "2010", "1,000", "2.5", "1.200,50"]
+    for name in Stemmer.algorithms():
+        assert Stemmer.Stemmer(name).stemWords(numbers) == numbers, name
 
 
 def test_n_grams_and_phrases_have_one_form_of_each_word():

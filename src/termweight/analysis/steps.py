@@ -104,7 +104,7 @@ def respelling(language: str, fold_accents: bool, stemmed: bool) -> Step:
     def rewrite(strings: Strings) -> Groups:
         words = strings.tolist()
         bare = [variants.without_accents(w, language) for w in words] if fold_accents else words
-        groups = list(map(variants.spellings, words, bare))
+        groups = list(map(partial(variants.spellings, language), words, bare))
         several = [group for group in groups if len(group) > 1]
         spelled = list(chain.from_iterable(several))
         terms = iter(_encodable(partial(stems.stem, language), spelled) if stemmed else spelled)
@@ -112,9 +112,9 @@ def respelling(language: str, fold_accents: bool, stemmed: bool) -> Step:
             group[:] = {next(terms) or word: word for word in group}.values()
         return Groups.of(groups)
 
-    return Step(
-        "add other spellings", NOT_PLAIN, partial(_if_spelled_otherwise, language, "'", rewrite)
-    )
+    marks = "'وف" if language == "ar" else "'"
+    rewrite_some = partial(_if_spelled_otherwise, language, marks, rewrite)
+    return Step("add other spellings", NOT_PLAIN, rewrite_some)
 
 
 def cutting() -> Step:

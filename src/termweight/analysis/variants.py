@@ -24,6 +24,8 @@ _ACCENTED = range(0xC0, 0x400), range(0x1E00, 0x2000)  # Latin and Greek.
 _COMBINING = range(0x300, 0x370)
 _TYPED_AS = {"œ": "oe", "æ": "ae", "ð": "d", "þ": "th", "ı": "i", "ё": "е", "ґ": "г", "ى": "ي"}
 _TYPED_AS |= dict.fromkeys("أإآٱ", "ا") | dict.fromkeys("ةۀہ", "ه")
+# Arabic writes "and" and "the" onto a word, and its stemmer takes off either one but not both.
+_AND_THE, _SHORTEST_AFTER_AND = ("وال", "فال"), 6
 
 
 def words_of(joined: Strings, folding: Folding) -> Groups:
@@ -62,11 +64,13 @@ def _forms(joined: Strings, folding: Folding, only_words: bool) -> tuple[Forms, 
     return forms, Strings(data, forms.offsets[: count + 1])
 
 
-def spellings(word: str, bare: str) -> list[str]:
+def spellings(language: str, word: str, bare: str) -> list[str]:
     """A word without and with its accents, then without its apostrophe: O'Brien, obrien, brien."""
     found = [word] if bare == word else [bare, word]
     if "'" in bare and (closed := bare.replace("'", "")).isalnum():
         found += closed, max(bare.split("'"), key=len)
+    if language == "ar" and word.startswith(_AND_THE) and len(word) >= _SHORTEST_AFTER_AND:
+        found.append(word[1:])
     return found
 
 
