@@ -151,6 +151,14 @@ def _correction(typed: str, meant: list[str]) -> str:
     return f"no document has {typed!r}, so searched for {named}{others}"
 
 
+def _searched_columns(corpus: Corpus) -> str:
+    from termweight.search.other_cells import worded_in
+
+    text = corpus.roles.text if corpus.roles else ()
+    names = ", ".join(map(repr, [*text, *worded_in(corpus)]))
+    return names and f"{'searched' if text else 'also searched'} {names}; "
+
+
 def open_source(
     source: str, job: str, reader: Reader, analyzer: Analyzer, threads: int | None
 ) -> tuple[Corpus | Index, str]:
@@ -158,12 +166,10 @@ def open_source(
     from termweight.search.manifest import is_index
 
     if not is_index(source):
-        corpus = reader.corpus(source, analyzer, threads, where=())  # The job applies --where.
-        from termweight.search.other_cells import worded_in
-
-        others = ", ".join(map(repr, worded_in(corpus))) if job == "search" else ""
-        also = others and f"also searched {others}; "
-        return corpus, also + corpus.analyzer_for(job).describe()
+        # The job applies --where. A search reads every column, so none need stand out as the text.
+        corpus = reader.corpus(source, analyzer, threads, where=(), records=job == "search")
+        columns = _searched_columns(corpus) if job == "search" else ""
+        return corpus, columns + corpus.analyzer_for(job).describe()
     from termweight.index import Index
 
     if reader.options:
