@@ -332,6 +332,7 @@ NAMES = [
     "an error on the server",
     "an observererror",
     "def getEntryList",
+    "the .NET Core runtime",
 ]
 
 
@@ -351,9 +352,39 @@ NAMES = [
         ("error -ServerError", [6]),
         ("+getEntry", [8]),
         ("+entry_list", [8]),
+        ('"net core"', [9]),
+        ("core -.NET", []),
+        ("node +.NET", [9]),
     ],
 )
 def test_a_name_is_found_by_its_parts_and_within_a_longer_one(query, rows):
     hits = tw.Corpus(NAMES, analyzer=tw.Analyzer(language="en")).search(query, operators=True)
     assert sorted(hits["id"]) == rows
     assert all("**" in snippet for snippet in hits["snippet"])
+
+
+@pytest.mark.parametrize(
+    ("query", "rows"),
+    [
+        ('"red tea" OR "hot soup"', [0, 1]),
+        ('"red tea" OR bread', [0, 3]),
+        ('"red tea" OR "hot soup" -red', [1]),
+        ("hot AND tea", [2]),
+        ("hot AND -tea", [1]),
+        ("hot and tea", [0, 1, 2]),
+        ("AND soup OR", [1]),
+    ],
+)
+def test_and_and_or_in_capitals_join_two_clauses(query, rows):
+    corpus = tw.Corpus(["red tea", "hot soup", "tea, hot and red", "the bread"])
+    assert sorted(corpus.search(query, operators=True)["id"]) == rows
+
+
+def test_a_typo_does_not_stand_for_a_far_rarer_word():
+    hits = tw.Corpus(["an excel macos", *["an excel macro"] * 11]).search("macor", 99, typos=True)
+    assert (hits.corrections, len(hits)) == ({"macor": ["macro"]}, 11)
+
+
+def test_a_snippet_shows_the_whole_name_rather_than_a_part():
+    text = f"The config is long. {'Nothing of it matters here. ' * 9}Set CONFIG_PREEMPT first."
+    assert "**CONFIG_PREEMPT**" in tw.Corpus([text]).search("CONFIG_PREEMPT")["snippet"][0]

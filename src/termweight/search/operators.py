@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from termweight.analysis.recipes import adds_forms
 from termweight.engine.texts import ListTexts, Texts
 from termweight.kernels.arrays import CountRows
+from termweight.kernels.text.forms import ENDINGS
 from termweight.search.queries import QueryReader, count_terms
 from termweight.search.ranker import UNKNOWN, Hits, Ranker
 from termweight.search.syntax import EXCLUDED, REQUIRED, Clause
@@ -29,6 +30,7 @@ from termweight.search.wording import (
 # The fewest letters that a word needs for one edit, and for two. Shorter words are all alike.
 _LETTERS_FOR_EDITS = 4, 8
 _LONGEST_CORRECTED = 40
+_RARER_BY = 10
 _NAME_IN_PARTS = re.compile(
     r"(?<=[^\W_])_+(?=[^\W_])|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 )
@@ -81,21 +83,21 @@ class Interpreter:
         wish, plain = Wish(), []
         by_sign: dict[str, list[Documents]] = {REQUIRED: [], EXCLUDED: [], "": []}
         for clause in clauses:
-            if not clause.sign and not clause.is_prefix:
+            if not (clause.sign or clause.is_prefix or clause.is_phrase):
                 plain += self._meant(clause.text, wish) or [clause.text]
             elif (documents := self._follow(clause, wish)) is not None:
                 by_sign[clause.sign].append(documents)
-        required, excluded, prefixed = by_sign.values()
-        if not plain and not prefixed:
+        required, excluded, optional = by_sign.values()
+        if not plain and not optional:
             return wish, required, excluded
         plain_terms = telling(self._terms(" ".join(plain))) if plain else []
         if wish.terms and _only_stop_words(plain_terms):
             plain, plain_terms = [], []
         wish.terms += plain_terms
         wish.loose += plain
-        if prefixed and not required:
-            # A stem is shared by words without the prefix, which must not bring a document in.
-            required.append(self._in_any([*prefixed, *map(self._with_term, plain_terms)]))
+        if optional and not required:
+            # A stem alone, without its prefix or its phrase, must not bring a document in.
+            required.append(self._in_any([*optional, *map(self._with_term, plain_terms)]))
         return wish, required, excluded
 
     def _follow(self, clause: Clause, wish: Wish) -> Documents | None:
@@ -110,6 +112,8 @@ class Interpreter:
         if clause.is_phrase or len(bare) > 1 or _only_stop_words(terms):
             # Unless it is quoted, Wi-Fi may also be written wifi.
             spellings = [words] if clause.is_phrase or len(bare) < 2 else [words, ["".join(bare)]]
+            if not ENDINGS.isdisjoint(words):  # As "net core" may be .NET Core.
+                spellings.append([f".{word}" if word in ENDINGS else word for word in words])
             if is_wanted:
                 wish.terms += terms
                 wish.phrases += spellings
@@ -176,6 +180,10 @@ class Interpreter:
         except NoWordsError as error:
             warnings.warn(f"{typed!r} was not corrected. {error}", stacklevel=2)
             return []
+        if len(nearest) > 1:
+            # A rare one is likelier a typo itself, and being rare would outscore the word meant.
+            uses = [len(self._with_word(word)) for word in nearest]
+            nearest = list(compress(nearest, (_RARER_BY * own >= max(uses) for own in uses)))
         if nearest:
             wish.corrections[words[0]] = nearest
         # Forms of one word, such as room and rooms, must not count twice.

@@ -36,7 +36,7 @@ class _QueryWord(NamedTuple):
 class _Match(NamedTuple):
     start: int
     end: int
-    query_word: frozenset[int]
+    terms: frozenset[int]  # Those of the query, so that a whole name counts for more than a part.
 
 
 class _Excerpt(NamedTuple):
@@ -62,11 +62,11 @@ class _Excerpt(NamedTuple):
         """Of the lines that are shown, the first with the most words of the query."""
         words = re.finditer(r"\S+", self.text[self.start : self.end])
         starts = [self.start + word.start() for word in words]
-        found: dict[int, set[frozenset[int]]] = {}
+        found: dict[int, set[int]] = {}
         for match in self.matches:
             if self.window[0] <= match.start < self.window[1]:
                 place = starts[self.passage.count(" ", 0, match.start)]
-                found.setdefault(self.text.count("\n", 0, place), set()).add(match.query_word)
+                found.setdefault(self.text.count("\n", 0, place), set()).update(match.terms)
         return max(found, key=lambda line: len(found[line]), default=0)
 
 
@@ -213,24 +213,23 @@ def _matches(words: list[Word], wanted: dict[int, _QueryWord]) -> list[_Match]:
             nearest = max(shares, key=shares.__getitem__)
             share = shares[nearest]
         is_close = nearest.is_whole and share > 0.5
-        (close if is_close else loose).append(_Match(start, end, nearest.terms))
+        (close if is_close else loose).append(_Match(start, end, nearest.terms.intersection(terms)))
     return sorted(close or loose)
 
 
 def _window(passage: str, words: list[Word], matches: list[_Match]) -> tuple[int, int]:
-    """About WIDTH characters, cut between words, that hold the most different query words."""
+    """About WIDTH characters, cut between words, that hold the most of the query's terms."""
     if len(passage) <= WIDTH:
         return 0, len(passage)
     anchor, most, ahead = 0, 0, 0
-    inside = Tally[frozenset[int]]()
+    inside = Tally[int]()
     for match in matches:
         while ahead < len(matches) and matches[ahead].start < match.start + WIDTH - _LEAD:
-            inside[matches[ahead].query_word] += 1
+            inside.update(matches[ahead].terms)
             ahead += 1
         if len(inside) > most:
             anchor, most = match.start, len(inside)
-        if (others := inside.pop(match.query_word) - 1) > 0:
-            inside[match.query_word] = others
+        inside -= Tally(match.terms)
 
     def between_words(cut: int) -> int:
         return max((word.end for word in words if word.start < cut < word.end), default=cut)

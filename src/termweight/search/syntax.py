@@ -10,8 +10,8 @@ _QUOTES = '"“”„«»「」『』＂'
 # -5, -273.15 and -40F are more often quantities than exclusions. A year is not.
 _NEGATIVE = r"-(?!(?:19|20)\d\d(?![.,]\d)s?\b)\d"
 _CLAUSE = re.compile(
-    # A sign counts only before a word or a quotation, so --verbose and a lone dash are text.
-    rf"((?!{_NEGATIVE})[-+](?=[\w{_QUOTES}]))?"
+    # A sign counts only before a word, .NET or a quotation, so --verbose and a dash are text.
+    rf"((?!{_NEGATIVE})[-+](?=[\w{_QUOTES}]|[.#@$][^\W\d]))?"
     rf"(?:[(\[]?[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]|(\S+))"
 )
 
@@ -21,6 +21,9 @@ class Clause(NamedTuple):
     sign: str = ""
     is_phrase: bool = False
     is_prefix: bool = False  # Whether its last word need only start a word.
+
+
+_CONJUNCTIONS = {Clause("AND"): REQUIRED, Clause("OR"): ""}
 
 
 def plain_clauses(query: str) -> list[Clause]:
@@ -35,4 +38,20 @@ def clauses(query: str) -> list[Clause]:
         is_prefix, is_phrase = words.endswith("*"), not text
         words = words.rstrip("*") if is_prefix else phrase or text
         found.append(Clause(words, sign or REQUIRED * is_phrase, is_phrase, is_prefix))
+    return _conjoined(found)
+
+
+def _conjoined(typed: list[Clause]) -> list[Clause]:
+    """Follows AND, which requires the clauses on either side, and OR, which frees them."""
+    found: list[Clause] = []
+    waiting = None
+    for place, clause in enumerate(typed):
+        is_between = found and waiting is None and place + 1 < len(typed)
+        if is_between and clause in _CONJUNCTIONS:
+            waiting = _CONJUNCTIONS[clause]
+            continue
+        found.append(clause)
+        if waiting is not None:
+            found[-2:] = [c if c.sign == EXCLUDED else c._replace(sign=waiting) for c in found[-2:]]
+        waiting = None
     return found

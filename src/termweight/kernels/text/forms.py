@@ -21,7 +21,8 @@ from termweight.kernels.text.characters import DIGIT, LETTER, decode, previous_s
 from termweight.kernels.text.strings import copy_string
 
 # A point is part of a name only before these: most others just lack the space after a sentence.
-_ENDINGS = tuple(int.from_bytes(ending, "big") for ending in b"js ts py net io ai com org".split())
+ENDINGS = frozenset(["js", "ts", "py", "net", "io", "ai", "com", "org"])
+_ENDING_CODES = tuple(int.from_bytes(ending.encode()) for ending in sorted(ENDINGS))
 _LONGEST_ENDING = 3
 # A name and its number, which people write both ways: iPhone15, iPhone 15.
 _FEWEST_LETTERS_NUMBERED, _MOST_DIGITS = 3, 4
@@ -81,7 +82,7 @@ def _ends_a_word(data: Bytes, start: int, at: int, end: int, table: Int64s) -> b
     following, after = 0, at + 1
     while after - at <= _LONGEST_ENDING + 1 and _is(LETTER | DIGIT, data, after, end, table):
         following, after = following << 8 | data[after] | 0x20, after + 1
-    return following not in _ENDINGS
+    return following not in _ENDING_CODES
 
 
 @helper
