@@ -13,7 +13,6 @@ _LIKELY_TAG = re.compile(
 )
 # Text that was escaped twice has &amp;quot;.
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;|nbsp\b)")
-# This is looked for first, as a pattern that starts with a rare character is much quicker.
 _ENTITY_END = re.compile(r";(?:(?<= quot;)|(?<=#\d;)|(?<=#\d\d;)|(?<=#\d{3};)|(?<=\d{4};))")
 _LOST_AMPERSAND = re.compile(r" (?=#\d+;|quot;)")
 
@@ -24,13 +23,21 @@ def without_markup(batch: Texts) -> Texts:
 
 
 def _plain(text: str) -> str:
-    if ";" in text and _ENTITY_END.search(text):
+    if ";" in text and _occurs(_ENTITY_END, ";", text):
         text = _LOST_AMPERSAND.sub("&", text)
-    if "&" in text:
+    if "&" in text and _occurs(_ENTITY, "&", text):
         text = _ENTITY.sub(_decoded, text)
-    if "<" in text:
+    if "<" in text and _occurs(_ANY_TAG, "<", text):
         text = (_ANY_TAG if "</" in text else _LIKELY_TAG).sub("|", text)
     return text
+
+
+def _occurs(pattern: re.Pattern[str], first: str, text: str) -> bool:
+    """`str.find` passes over a long text many times as fast as a pattern does."""
+    at = text.find(first)
+    while at >= 0 and not pattern.match(text, at):
+        at = text.find(first, at + 1)
+    return at >= 0
 
 
 def _decoded(entity: re.Match[str]) -> str:

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import repeat
+from itertools import compress, repeat
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -31,8 +31,9 @@ _LONGEST_UNIT = 3
 def spelling_roles(words: list[str], tokenized: bool) -> NDArray[np.int32]:
     """The roles that a word's own characters give it."""
     roles = np.zeros(len(words), np.int32)
-    for position in np.flatnonzero(~_test(str.isalpha, words)).tolist():
-        roles[position] = _irregular_role(words[position], tokenized)
+    is_irregular = ~_test(str.isalpha, words)
+    irregular = compress(words, is_irregular.tolist())
+    roles[is_irregular] = list(map(_irregular_role, irregular, repeat(tokenized)))
     initials = np.array(words, "U1").view(np.uint32)
     codes = np.flatnonzero(np.bincount(initials)).tolist()
     unspaced = [code for code in codes if script_of(code) not in (SPACED, HANGUL)]
