@@ -16,7 +16,7 @@ from termweight.engine.interner import Interner
 from termweight.engine.spans import Spans
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings, merge_sorted
-from termweight.kernels.counting.rows import count_terms, write_rows
+from termweight.kernels.counting.rows import PackedCounts, count_terms, write_rows
 
 WORDS = tw.Analyzer().settle("features").recipe
 
@@ -41,6 +41,15 @@ def test_interning_numbers_strings_by_first_arrival(count):
     assert interner.add(*Spans.of(strings)).tolist() == numbers
     wanted = [*strings[:50], "absent", "absent, and too long to be kept inline"]
     assert interner.find(*Spans.of(wanted)).tolist() == [*numbers[:50], -1, -1]
+
+
+def test_no_bytes_pass_for_the_padding_of_a_key():
+    strings = [
+        bytes([byte]) * size for byte in (0, *range(0x80, 0x91), 0xFF) for size in range(1, 19)
+    ]
+    data = np.frombuffer(b"".join(strings) + bytes(16), np.uint8)
+    spans = Spans.between(data, np.cumsum([0, 0, *map(len, strings)]))
+    assert Interner().add(*spans).tolist() == list(range(len(strings) + 1))
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 17, 20_000])
@@ -96,6 +105,18 @@ def test_counts_too_large_to_pack():
     assert as_dicts(counting.count([text], WORDS))[0] == Counter(text.split())
 
 
+def test_tallies_are_carried_before_they_overflow(small_batches, monkeypatch):
+    texts = random_texts(random.Random(3), 600)
+    expected = counting.gather(texts, WORDS)
+    monkeypatch.setattr("termweight.engine.tallies._MOST_IN_SUMS", 50)
+    carried = counting.gather(texts, WORDS)
+    assert carried.terms == expected.terms
+    assert (carried.df.tolist(), carried.totals.tolist()) == (
+        expected.df.tolist(),
+        expected.totals.tolist(),
+    )
+
+
 def test_statistics_merge_in_any_grouping():
     texts = random_texts(random.Random(3), 90)
     a, b, c = (counting.gather(texts[start : start + 30], WORDS) for start in (0, 30, 60))
@@ -148,9 +169,9 @@ def test_rows_of_every_length_are_sorted_with_their_counts(column_count):
     documents = [row.repeat(rng.choice([1, 1, 2, 9], len(row))) for row in rows]
     offsets = np.cumsum([0, *map(len, documents)])
     numbers, running = np.concatenate(documents).astype(np.uint32), np.zeros(2550, np.uint32)
-    packed, sizes = count_terms(numbers, offsets, running, np.empty(0, np.int64), 3)
-    indices = np.empty(sizes.sum(), np.int32)
-    indptr, counts = write_rows(packed, sizes, 3, columns, column_count, indices)
+    packed = PackedCounts(*count_terms(numbers, offsets, running, np.empty(0, np.int64), 3), 3)
+    indices = np.empty(len(packed.entries), np.int32)
+    indptr, counts = write_rows(packed, columns, column_count, indices)
     for document, (start, end) in zip(documents, pairwise(indptr), strict=True):
         expected = Counter(column for column in columns[document].tolist() if column >= 0)
         assert list(zip(indices[start:end], counts[start:end], strict=True)) == sorted(

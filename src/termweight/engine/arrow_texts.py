@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from termweight import arrow
 from termweight.engine import texts as base
-from termweight.engine.interner import grown
+from termweight.engine.shelf import grown
 from termweight.engine.spans import Spans
 from termweight.engine.strings import Strings
 from termweight.kernels.text.strings import TEXT_PADDING

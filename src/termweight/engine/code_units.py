@@ -14,8 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight import limits
+from termweight.engine.spans import Spans
+from termweight.kernels.counting.numbering import Source
 from termweight.kernels.text import objects
 from termweight.kernels.text.objects import Layout
+
+_NO_LAYOUT = Layout(0, 0, 0)
+_NO_SPANS = Spans(np.empty(0, np.uint8), np.empty(0, np.uint32))
 
 
 class CodeUnits(NamedTuple):
@@ -34,6 +39,14 @@ def code_units(items: Sequence[Any]) -> CodeUnits | None:
     most = limits.DOCUMENT_BYTES
     data, bounds, units = objects.copy_strings(_first_item(held), len(held), layout, most)
     return CodeUnits(data, bounds, units) if len(units) else None
+
+
+def source_of(held: tuple[Any, ...] | Spans) -> Source | None:
+    """What a kernel can read for as long as `held` lives. None if that is not possible."""
+    if isinstance(held, Spans):
+        return Source(*held, 0, len(held.bounds) // 2, _NO_LAYOUT)
+    layout = _layout()
+    return layout and Source(*_NO_SPANS, _first_item(held), len(held), layout)
 
 
 def _first_item(held: tuple[Any, ...]) -> int:

@@ -10,13 +10,13 @@ from numpy.typing import DTypeLike, NDArray
 
 from termweight.engine.counts import Counts, SparseRows
 from termweight.engine.intake import as_texts
-from termweight.engine.interner import grown
-from termweight.engine.lane import CountedBatch, Lane, Stream
+from termweight.engine.lane import CountedBatch, Lane
 from termweight.engine.lanes import Lanes, Parts
 from termweight.engine.recipe import Recipe
-from termweight.engine.shelf import Shelf
+from termweight.engine.shelf import Shelf, grown
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
+from termweight.engine.tallies import Stream
 from termweight.engine.tally import Convert, Tally, batch_rows, copy_counts
 from termweight.engine.texts import Texts
 from termweight.parallel import fork_safe_lock, in_groups, parallel_map
@@ -122,7 +122,7 @@ class Counter:
     def in_runs(self, texts: Texts, room: int) -> Iterator[SparseRows]:
         """The rows in bounded memory, on this thread, in runs that depend on the texts alone."""
         counted = (self._kept.lend(self._count, batch, room) for batch in texts.batches())
-        for run in in_groups(counted, _ENTRIES_AT_ONCE, lambda batch: int(batch.sizes.sum())):
+        for run in in_groups(counted, _ENTRIES_AT_ONCE, lambda batch: len(batch.packed.entries)):
             yield Tally(run, self.column_count, False, 1).rows()
 
     def _count(self, lane: Lane, batch: Texts) -> CountedBatch:

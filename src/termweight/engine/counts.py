@@ -1,7 +1,7 @@
 """Sparse rows, and the counts of a corpus in that form."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 INT32_MAX = 2**31 - 1
-_FEW_ROWS = 16
 
 
 class SparseRows(NamedTuple):
@@ -28,12 +27,11 @@ class SparseRows(NamedTuple):
 
     def to_csr(self, columns: int, as_array: bool = False) -> "csr_matrix":
         """A SciPy matrix over these arrays, with 32-bit indices if they fit."""
-        shape = len(self.indptr) - 1, columns
+        shape = len(self.indptr) - 1, int(columns)
         # SciPy's checks take longer than vectorising a short text, so an empty matrix is refilled.
-        empty = _empty_matrix if shape[0] <= _FEW_ROWS else _empty_matrix.__wrapped__
-        model = empty(shape, as_array)
+        model = _empty_matrix(as_array)
         matrix = object.__new__(type(model))
-        vars(matrix).update(vars(model))
+        vars(matrix).update(vars(model), _shape=shape)
         fits = max(len(self.indices), *shape) <= INT32_MAX
         matrix.indptr = self.indptr.astype(np.int32 if fits else np.int64, copy=not fits)
         matrix.indices = self.indices if fits else self.indices.astype(np.int64)
@@ -41,11 +39,11 @@ class SparseRows(NamedTuple):
         return matrix
 
 
-@lru_cache(maxsize=64)
-def _empty_matrix(shape: tuple[int, int], as_array: bool) -> "csr_matrix":
+@cache
+def _empty_matrix(as_array: bool) -> "csr_matrix":
     from scipy import sparse
 
-    matrix = (sparse.csr_array if as_array else sparse.csr_matrix)(shape)
+    matrix = (sparse.csr_array if as_array else sparse.csr_matrix)((1, 1))
     matrix.has_canonical_format = True
     return matrix
 

@@ -11,12 +11,13 @@ from termweight.engine.code_units import CodeUnits
 from termweight.engine.spans import Spans, check_size, encode
 from termweight.kernels.text import characters as layout
 from termweight.kernels.text.characters import SPACED, joins_anything, script_of
-from termweight.kernels.text.fold import ENTRIES_WANTED, OUT_OF_ROOM, SLACK, Tables, fold
+from termweight.kernels.text.fold import ENTRIES_WANTED, OUT_OF_ROOM, Tables, fold, room_for
 from termweight.parallel import fork_safe_lock
 
 _POOL_BYTES = 1 << 20  # Several times what every character there is needs.
 _PAGE = 256
 _SCRIPT_CHANGE = chr(layout.SCRIPT_CHANGE)
+_NEEDS_CARE = layout.SIGMA | layout.UNSPACED | layout.UNSTABLE
 _ALL_UTF8 = np.empty(0, np.uint8)
 _filling = fork_safe_lock()
 
@@ -43,8 +44,9 @@ class Folding:
         self.table = np.zeros(layout.CODE_POINTS, np.int64)
         self._pool = np.zeros(_POOL_BYTES, np.uint8)
         self._pool_size = 0
-        self._wanted = np.zeros(layout.CODE_POINTS, np.bool_)
-        self._tables = Tables(self.table, self._pool, self._wanted, ord(separator))
+        wanted = np.zeros(layout.CODE_POINTS, np.bool_)
+        self._pairs = np.zeros(1 << 16, np.uint16)
+        self.tables = Tables(self.table, self._pairs, self._pool, wanted, ord(separator))
         self._fill(list(range(128)))
 
     def apply(self, texts: Spans | CodeUnits) -> tuple[NDArray[np.uint8], NDArray[np.int64], int]:
@@ -52,34 +54,40 @@ class Folding:
         data, bounds = texts.data, texts.bounds
         units = texts.units if isinstance(texts, CodeUnits) else _ALL_UTF8
         ends = np.empty(len(bounds) // 2, np.int64)
-        room = len(data) + len(data) // 4 + len(ends) + SLACK
+        room = room_for(len(data), len(ends))
         while True:  # Until the kernel has enough room, and every entry that it needs.
             text = np.empty(room, np.uint8)
-            flags = fold(data, bounds, units, self._tables, text, ends)
+            flags = fold(data, bounds, units, self.tables, text, ends)
             if flags == OUT_OF_ROOM:
                 room *= 2
                 check_size(room)
-                continue
-            # Wait for the lock even after a success: later kernels look the output's characters up
-            # in the table, and another thread may still be filling their entries.
-            with _filling:
-                if flags != ENTRIES_WANTED:
-                    return text, ends, flags
-                # Other threads' kernels write to it, and NumPy counts before it lists.
-                wanted = np.flatnonzero(self._wanted.copy())
-                self._wanted[wanted] = False
-                self._fill(wanted.tolist())
+            elif flags == ENTRIES_WANTED:
+                self.fill_wanted()
+            else:
+                return text, ends, flags
+
+    def fill_wanted(self) -> None:
+        with _filling:
+            # Other threads' kernels write to it, and NumPy counts before it lists.
+            wanted = np.flatnonzero(self.tables.wanted.copy())
+            self.tables.wanted[wanted] = False
+            self._fill(wanted.tolist())
 
     def _fill(self, codes: list[int]) -> None:
+        entries: dict[int, int] = {}
         while codes:
-            if not self.table.item(code := codes.pop()):
+            if (code := codes.pop()) not in entries and not self.table.item(code) & layout.KNOWN:
                 replacement = self._replace(chr(code))
-                self.table[code] = self._entry(chr(code), replacement)
-                # Later kernels look the output up too.
-                codes += map(ord, replacement + "ςσ" * (chr(code) == "Σ"))
+                self.table[code] = entries[code] = self._entry(chr(code), replacement)
+                codes += map(ord, replacement)
+        # Only now may another thread fold them, as its later kernels look the output up too.
+        for code, entry in entries.items():
+            self.table[code] = entry | layout.KNOWN
+            if code < len(self._pairs):
+                self._pairs[code] = _as_pair(entry)
 
     def _entry(self, character: str, replacement: str) -> int:
-        entry = layout.KNOWN | _own_flags(character)
+        entry = _own_flags(character)
         if self._mark_scripts:
             entry |= _composition_flags(ord(character) // _PAGE).get(character, 0)
             entry |= layout.JOINS_PREVIOUS * joins_anything(ord(character))
@@ -111,6 +119,12 @@ def is_mark(character: str) -> bool:
     code = ord(character)
     ends_a_pair = _composition_flags(code // _PAGE).get(character, 0) & layout.JOINS_PREVIOUS
     return unicodedata.category(character)[0] == "M" or joins_anything(code) or bool(ends_a_pair)
+
+
+def _as_pair(entry: int) -> int:
+    replacement, length = entry & 0xFFFFFFFF, entry >> layout.LENGTH_SHIFT & 0xFF
+    is_pair = length <= 2 and (replacement.bit_length() + 7) // 8 == length
+    return replacement if is_pair and not entry & _NEEDS_CARE else 0
 
 
 def _own_flags(character: str) -> int:

@@ -16,6 +16,7 @@ from termweight.engine.recipe import Recipe
 from termweight.engine.statistics import Statistics, Totals
 from termweight.engine.strings import Strings
 from termweight.engine.texts import Texts
+from termweight.kernels.counting.rows import scatter
 from termweight.parallel import parallel_map
 
 Result = TypeVar("Result")
@@ -63,7 +64,7 @@ class Lanes:
         result = work(lane, batch)
         if lane.fits(room):
             self._idle.append(lane)
-        elif lane.documents:
+        elif lane.tallies.documents:
             statistics = _join([lane], 1)
             with self._merging:
                 self._retired = self._retired.plus(statistics)
@@ -104,15 +105,11 @@ def _join(lanes: list[Lane], threads: int | None) -> Statistics:
     """Merges the lanes' terms into one sorted vocabulary, and sets each lane's columns in it."""
 
     def sort(lane: Lane) -> tuple[Statistics, NDArray[np.int32], int]:
-        strings, tallies = lane.strings(), lane.tallies.reshape(-1, 2)
-        lane.close()
-        terms, order = strings.sorted(np.flatnonzero(tallies[: len(strings), 0]))
-        df, totals = tallies.take(order, axis=0).T
-        return Statistics(terms, df.copy(), totals.copy(), lane.documents), order, len(strings)
+        size = lane.interner.size
+        return *lane.finish(), size
 
     parts = parallel_map(sort, lanes, threads)
     merged, places = Statistics.merge_with_places([part for part, _, _ in parts], threads)
     for lane, (_, order, size), place in zip(lanes, parts, places, strict=True):
-        lane.columns = np.full(size, -1, np.int32)
-        lane.columns[order] = place
+        lane.columns = scatter(order, place, size)
     return merged

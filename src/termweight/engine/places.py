@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight.engine.folding import Folding
-from termweight.engine.lane import Lane, Stream
+from termweight.engine.lane import Lane
 from termweight.engine.recipe import SPLITTING
 from termweight.engine.spans import Groups, Spans
+from termweight.engine.tallies import Stream
 from termweight.engine.texts import Texts
 from termweight.kernels.arrays import Packed
 from termweight.kernels.text.characters import SCRIPT_CHANGE
@@ -55,15 +56,15 @@ def locate(lane: Lane, batch: Texts) -> Places:
     """Reads a batch as `lane.read` does, short of word n-grams, and keeps every word's place."""
     assert not lane.recipe.text_grams, "n-grams of whole texts come from no words"
     interner, folding, texts = lane.interner, lane.recipe.folding, batch.spans()
-    (text, bounds, offsets), rewriters = lane.words(batch)
+    (text, bounds, offsets), steps, traits = lane.words(batch)
     words = interner.add(text, bounds)
     if lane.recipe.tokenizer or batch.tokenized:
         text, bounds = _find_tokens(Groups(text, bounds, offsets), texts, folding)
 
     # A step says where each document's terms start, so each word goes in as a document.
     stream = Stream(words, np.arange(len(words) + 1))
-    for rewriter in rewriters:
-        before, stream = stream, rewriter.apply(stream, interner)
+    for rewriter in steps.needed(traits):
+        before, stream = stream, rewriter.apply(stream)
         if rewriter.step.name == SPLITTING and stream is not before:
             strings = Packed(interner.data, interner.offsets)
             bounds = place_pieces(text, bounds, words, *stream, strings, folding.table)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,18 +12,23 @@ from termweight.engine.code_units import CodeUnits
 from termweight.engine.folding import Folding
 from termweight.engine.spans import Groups, Spans
 from termweight.engine.strings import Strings
-from termweight.kernels.text import characters
-from termweight.kernels.text.characters import ANY_WORD, APOSTROPHE, TOO_LONG, UNSPACED, UNSTABLE
+from termweight.kernels.text.characters import ANY_WORD
 from termweight.kernels.text.grams import padded_grams, text_grams, unspaced_grams
-from termweight.kernels.text.joins import GERSHAYIM, join_words
-from termweight.kernels.text.words import Runs, find_words
+from termweight.kernels.text.splitting import Splitting, split_words
+from termweight.kernels.text.words import Runs
 
 # The name of the first steps, which settle what the words are. One that makes several words of one
 # only cuts it up, so that each has a place of its own in the text.
 SPLITTING = "split into words"
-UNICODE_WORDS = Runs(np.empty(0, np.uint8), 1)
-# The bits of a table entry that show a byte above 127, or a replacement too long to show its bytes.
-_BEYOND_ASCII = 0x80808080 | 0xFC << characters.LENGTH_SHIFT
+
+
+def runs_of(is_inside: Callable[[str], object], least: int, inner_marks: bool = False) -> Runs:
+    """Runs of the ASCII that `is_inside` takes, and of whatever else folding has left."""
+    outside = np.reshape([not is_inside(chr(code)) for code in range(128)], (8, 16))
+    return Runs(np.packbits(outside, axis=0, bitorder="little").ravel(), least, inner_marks)
+
+
+UNICODE_WORDS = runs_of(str.isalnum, 1, inner_marks=True)
 
 
 @dataclass(frozen=True)
@@ -66,22 +72,12 @@ class Recipe:
         del texts  # The words' bounds can then have its memory.
         if self.text_grams:
             return Groups(text, *text_grams(text, ends, table, *self.text_grams)), ends, 0
-        wide = flags & _BEYOND_ASCII != 0
-        bounds, offsets, longest = find_words(text, ends, self.runs, table)
-        if self.joins & ~GERSHAYIM or (self.joins and wide):
-            bounds = bounds[: 2 * join_words(text, bounds, offsets, self.joins)]
-        traits = flags & (UNSPACED | UNSTABLE) | ANY_WORD | APOSTROPHE | characters.NOT_PLAIN
-        if longest > characters.MAX_WORD_BYTES:
-            traits |= TOO_LONG
+        bounds, offsets, traits = split_words(text, ends, flags, self.splitting, table)
         return Groups(text, bounds, offsets), ends, traits
 
-
-def runs_of(is_inside: Callable[[str], object], least: int) -> Runs:
-    """Runs of the ASCII that `is_inside` takes, and of whatever else folding has left."""
-    inside = [code >= 0x80 or bool(is_inside(chr(code))) for code in range(256)]
-    edges = np.flatnonzero(np.diff([False, *inside, False]))
-    edges[1::2] -= 1
-    return Runs(np.resize(edges, len(edges) + -len(edges) % 8).astype(np.uint8), least)
+    @cached_property
+    def splitting(self) -> Splitting:
+        return Splitting(self.runs, self.joins)
 
 
 def padded_gram_step(low: int, high: int) -> Step:

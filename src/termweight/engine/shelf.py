@@ -1,4 +1,4 @@
-"""Keeps batches until the matrix is written, in memory that then goes back to the system.
+"""Memory for tables and waiting batches, which comes cheaply and then goes back to the system.
 
 Memory from `malloc` would stay with the process while the matrix grows beside it.
 """
@@ -9,41 +9,47 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-_WORTH_MAPPING = 1 << 15
-_HUGE_PAGE = 1 << 21  # Getting one takes a tenth of the time of its 512 small ones.
+_HUGE_PAGE = 1 << 21  # Getting one takes a fifteenth of the time of its 512 small ones.
+_CACHE_LINE = 64
 
 
 class Shelf:
-    """Keeps copies of arrays in blocks, each freed with its last copy. Threads may share one."""
+    """Lays arrays side by side in blocks, each freed with its last array. Threads may share one.
 
-    def __init__(self) -> None:
+    Only an array of `least` bytes or more starts a block.
+    """
+
+    def __init__(self, least: int = 1 << 15) -> None:
+        self._least = least
         self._free = np.empty(0, np.uint8)
-        self._used = 0
         self._lock = threading.Lock()
 
-    def copy(self, array: NDArray[Any]) -> NDArray[Any]:
-        """`array` has one dimension, and items of four bytes."""
-        size = array.nbytes
-        if size < _WORTH_MAPPING and size > len(self._free):
-            return array.copy()
+    def zeros(self, count: int, dtype: DTypeLike) -> NDArray[Any]:
+        size = count * np.dtype(dtype).itemsize
         with self._lock:
             if size > len(self._free):
-                self._free = _block(size, huge=self._used >= _HUGE_PAGE)
-            copy, self._free = self._free[:size].view(array.dtype), self._free[size:]
-            self._used += size
-        copy[:] = array
+                if size < self._least:
+                    return np.zeros(count, dtype)
+                self._free = _block(size)
+            taken, self._free = self._free[:size], self._free[size + -size % _CACHE_LINE :]
+        return taken.view(dtype)
+
+    def copy(self, array: NDArray[Any], count: int | None = None) -> NDArray[Any]:
+        """With a `count`, zeros follow up to that length."""
+        copy = self.zeros(len(array) if count is None else count, array.dtype)
+        copy[: len(array)] = array
         return copy
 
 
-def _block(size: int, huge: bool) -> NDArray[np.uint8]:
-    if not hasattr(mmap, "MADV_HUGEPAGE"):  # Not Linux.
-        pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-    elif huge:
-        pages = mmap.mmap(-1, size + -size % _HUGE_PAGE, mmap.MAP_PRIVATE)
-        with suppress(OSError):  # A kernel may be built without them.
-            pages.madvise(mmap.MADV_HUGEPAGE)
-    else:
-        pages = mmap.mmap(-1, size, mmap.MAP_PRIVATE | mmap.MAP_POPULATE)
+def grown(array: NDArray[Any], count: int) -> NDArray[Any]:
+    """A copy of `array` with zeros after it."""
+    return Shelf(_HUGE_PAGE // 2).copy(array, count)
+
+
+def _block(size: int) -> NDArray[np.uint8]:
+    pages = mmap.mmap(-1, size + -size % _HUGE_PAGE, access=mmap.ACCESS_COPY)
+    with suppress(AttributeError, OSError):  # Only Linux has them, and not every build of it.
+        pages.madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(pages, np.uint8)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from termweight.engine.interner import Interner, grown
+from termweight.engine.interner import Interner
+from termweight.engine.shelf import grown
 from termweight.engine.spans import Spans, decode, encode
 from termweight.errors import TermweightError
 from termweight.kernels.text import ordering

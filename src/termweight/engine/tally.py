@@ -57,8 +57,8 @@ class Tally:
 
     def _entries(self, batch: CountedBatch) -> int:
         if self._all_kept:
-            return int(batch.sizes.sum())
-        return count_kept(batch.packed, batch.count_bits, batch.lane.columns)
+            return len(batch.packed.entries)
+        return count_kept(batch.packed, batch.lane.columns)
 
 
 def joined_rows(
@@ -96,7 +96,8 @@ def batch_rows(
     batch: CountedBatch, column_count: int, convert: Convert, dtype: DTypeLike
 ) -> SparseRows:
     """The rows of a single batch, which is too small to be worth measuring first."""
-    indices, values = np.empty(len(batch.packed), np.int32), np.empty(len(batch.packed), dtype)
+    most = len(batch.packed.entries)
+    indices, values = np.empty(most, np.int32), np.empty(most, dtype)
     return _write(batch, column_count, indices, values, convert)
 
 
@@ -107,8 +108,7 @@ def _write(
     values: NDArray[Any],
     convert: Convert,
 ) -> SparseRows:
-    lane, packed, sizes, count_bits = batch
-    indptr, counts = write_rows(packed, sizes, count_bits, lane.columns, column_count, indices)
+    indptr, counts = write_rows(batch.packed, batch.lane.columns, column_count, indices)
     if len(counts) < len(indices):
         indices, values = indices[: len(counts)], values[: len(counts)]
     convert(indptr, indices, counts, values)

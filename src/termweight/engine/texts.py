@@ -59,6 +59,10 @@ class Texts(ABC):
         """A batch for folding, in whichever form is the quickest to get."""
         return self.spans()
 
+    def held(self) -> Spans | tuple[Any, ...]:
+        """A batch as it lies in memory, in a form that nothing can change."""
+        return self.spans()
+
     def is_one_batch(self) -> bool:
         return len(self) > 0 and len(next(self.batches())) == len(self)
 
@@ -111,7 +115,7 @@ class ListTexts(Texts):
             items = self._items[start : start + rows]
             size = _estimated_size(items)
             most = int(BATCH_BYTES / _bytes_per_character(items[0]))
-            if size <= most * 3 // 2 or len(items) == 1:
+            if size <= most * 5 // 4 or len(items) == 1:
                 check_document_size(size, row := self._first_row + start)
                 yield self if len(items) == len(self._items) else self._part(items, row)
                 start += len(items)
@@ -130,6 +134,9 @@ class ListTexts(Texts):
         for row, text in enumerate(texts, self._first_row):  # `batches` measures only a sample.
             check_document_size(len(text), row)
         return code_units(texts) or Spans.of(texts)
+
+    def held(self) -> tuple[Any, ...]:
+        return tuple(self._items)
 
     def _part(self, items: Sequence[Any], first_row: int) -> Texts:
         return type(self)(items, first_row)
@@ -175,7 +182,7 @@ def _bytes_per_character(item: object) -> float:
 
 def _estimated_size(items: Sequence[Any]) -> int:
     # Measuring every one of many short texts would take a tenth of the time of counting them.
-    step = 7 if len(items) > 256 else 1
+    step = len(items) // 128 | 1
     try:
         return step * sum(map(len, items[::step]))
     except TypeError:

@@ -11,7 +11,14 @@ from typing import Any, TypeVar, cast
 from termweight.errors import TermweightError
 from termweight.kernels.arrays import ArrayType, layout_of
 from termweight.kernels.machine.cache import checks_bounds, find, keep, source_stamp
-from termweight.kernels.machine.numba_private import INLINED, Deferred, MachineCode, build, load
+from termweight.kernels.machine.numba_private import (
+    INLINED,
+    NESTED,
+    Deferred,
+    MachineCode,
+    build,
+    load,
+)
 from termweight.parallel import fork_safe_lock
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -47,6 +54,18 @@ def helper(function: Function, **options: Any) -> Function:
     so it can neither allocate nor return an array.
     """
     return cast(Function, Deferred(lambda: _dispatcher(function, **INLINED, **options)))
+
+
+def nested(whole_kernel: Function) -> Function:
+    """A kernel as another kernel calls it. Unlike a helper, it may allocate and return arrays."""
+
+    def define() -> Any:
+        dispatcher, signature = _prepared(vars(whole_kernel)["__wrapped__"], **NESTED)
+        dispatcher.compile(signature)
+        dispatcher.disable_compile()  # Or it would be again for an array that is writable.
+        return dispatcher
+
+    return cast(Function, Deferred(define))
 
 
 def summing_helper(function: Function) -> Function:
@@ -98,9 +117,9 @@ def _parameters(function: Callable[..., Any]) -> dict[str, Any]:
     return {name: hint for name, hint in function.__annotations__.items() if name != "return"}
 
 
-def _prepared(function: Callable[..., Any]) -> tuple[Any, tuple[Any, ...]]:
+def _prepared(function: Callable[..., Any], **options: Any) -> tuple[Any, tuple[Any, ...]]:
     """Numba's dispatcher for a kernel, and the signature to compile it with."""
-    dispatcher = _dispatcher(function, nogil=True, boundscheck=checks_bounds())
+    dispatcher = _dispatcher(function, nogil=True, boundscheck=checks_bounds(), **options)
     return dispatcher, tuple(map(_numba_type, _parameters(function).values()))
 
 

@@ -5,13 +5,13 @@ NUMBA_BOUNDSCHECK, as ordinary indexing does. Words are little-endian.
 """
 
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 
 from termweight.kernels.machine.numba_private import Deferred
+from termweight.kernels.simd import Vector
 
 _I8, _I32, _I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 
@@ -27,6 +27,7 @@ class Code:
         """A pointer of type `kind` to `width` elements of `array`."""
         from numba.core import cgutils
 
+        position = _I64(position) if isinstance(position, int) else position
         fields = self.context.make_array(self._types[id(array)])(self.context, self.builder, array)
         if width and self.context.enable_boundscheck:
             for index in (position, self.builder.add(position, _I64(width - 1))):
@@ -39,23 +40,40 @@ class Code:
     def store(self, array: Any, position: Any, width: int, value: Any) -> None:
         self.builder.store(value, self.address(array, position, width, value.type), align=1)
 
+    def vector(self, array: Any, position: Any, count: int, width: int | None = None) -> Vector:
+        """So many elements of `array`, or so many numbers of `width` bits from its memory."""
+        own = self._width(array)
+        kind = ir.VectorType(ir.IntType(width or own), count)
+        return Vector(self.builder, self.load(array, position, count * (width or own) // own, kind))
+
+    def number(self, array: Any, position: Any, width: int | None = None) -> Any:
+        """An element of `array`, or a number of `width` bits from its memory."""
+        own = self._width(array)
+        return self.load(array, position, (width or own) // own, ir.IntType(width or own))
+
+    def row(self, table: Any, word: Any, shift: int, length: int) -> tuple[Vector, Any]:
+        """The row of a flat table that eight bits of `word` choose, and how many are set."""
+        byte = self.builder.and_(self.builder.lshr(word, _I64(shift)), _I64(0xFF))
+        return self.vector(table, self.builder.mul(byte, _I64(length)), length), self.builder.ctpop(
+            byte
+        )
+
+    def put(self, array: Any, position: Any, vector: Vector) -> None:
+        size = len(vector) * vector.value.type.element.width
+        self.store(array, position, size // self._width(array), vector.value)
+
+    def plus(self, position: Any, distance: Any) -> Any:
+        return self.builder.add(position, _I64(distance) if type(distance) is int else distance)
+
     def repeat(self, value: Any, vector: Any) -> Any:
         """A vector with `value` in every lane."""
-        lane = self.builder.trunc(value, vector.element)
-        first = self.builder.insert_element(vector(None), lane, _I32(0))
-        return self.builder.shuffle_vector(first, first, ir.VectorType(_I32, vector.count)(None))
-
-    def within(self, lanes: Any, low: Any, high: Any) -> Any:
-        above_low = self.builder.sub(lanes, self.repeat(low, lanes.type))
-        span = self.repeat(self.builder.sub(high, low), lanes.type)
-        return self.builder.icmp_unsigned("<=", above_low, span)
+        return Vector(self.builder, vector(None)).like(value).value
 
     def bits(self, truths: Any) -> Any:
-        """One bit for each lane of a vector of booleans."""
-        word = self.builder.zext(self.builder.bitcast(truths, ir.IntType(truths.type.count)), _I64)
-        # An empty instruction hides where the word came from. Otherwise LLVM turns later bit
-        # operations back into vectors of booleans, and keeps a register for each boolean.
-        return self.builder.asm(ir.FunctionType(_I64, [_I64]), "", "=r,0", [word], False)
+        return Vector(self.builder, truths).bits()
+
+    def _width(self, array: Any) -> int:
+        return self._types[id(array)].dtype.bitwidth
 
 
 def operation(returns: type | None) -> Callable[[Callable[..., Any]], Any]:
@@ -106,7 +124,7 @@ def store32(code: Code, data: Any, position: Any, word: Any) -> None:
 
 @operation(None)
 def copy16(code: Code, target: Any, at: Any, source: Any, position: Any) -> None:
-    code.store(target, at, 16, code.load(source, position, 16, ir.VectorType(_I8, 16)))
+    code.put(target, at, code.vector(source, position, 16))
 
 
 @operation(None)
@@ -149,86 +167,10 @@ def mix(code: Code, left: Any, right: Any) -> Any:
 @operation(np.uint64)
 def bytes_within(code: Code, data: Any, position: Any, low: Any, high: Any) -> Any:
     """A bit for each of 64 bytes, set where low <= byte <= high."""
-    return code.bits(code.within(code.load(data, position, 64, ir.VectorType(_I8, 64)), low, high))
-
-
-@operation(np.uint64)
-def bytes_in_ranges(code: Code, data: Any, position: Any, ranges: Any) -> Any:
-    """As `bytes_within`, for any of four ranges. `ranges` has the low and the high byte of each."""
-    lanes, builder = code.load(data, position, 64, ir.VectorType(_I8, 64)), code.builder
-    edges = [builder.lshr(ranges, _I64(shift)) for shift in range(0, 64, 8)]
-    inside = [code.within(lanes, *edges[first : first + 2]) for first in range(0, 8, 2)]
-    return code.bits(reduce(builder.or_, inside))
-
-
-def _ascii_copier(width: int) -> Any:
-    @operation(np.uint64)
-    def copy(code: Code, target: Any, at: Any, source: Any, position: Any, case: Any) -> Any:
-        builder, units = code.builder, ir.VectorType(ir.IntType(8 * width), 64)
-        loaded, vector = code.load(source, position, 64 * width, units), ir.VectorType(_I8, 64)
-        lanes = builder.trunc(loaded, vector)
-        capitals = code.within(lanes, _I64(ord("A")), _I64(ord("Z")))
-        shift = builder.select(capitals, code.repeat(case, vector), vector(None))
-        code.store(target, at, 64, builder.add(lanes, shift))
-        return code.bits(builder.icmp_unsigned(">", loaded, units(0x7F)))
-
-    return copy
-
-
-# Each copies the low bytes of 64 units of so many bits, adding `case` to A-Z, and returns a bit for
-# each unit that is not ASCII.
-copy_ascii8, copy_ascii16, copy_ascii32 = map(_ascii_copier, (1, 2, 4))
-
-
-@operation(None)
-def decode_each(code: Code, codes: Any, data: Any, position: Any) -> None:
-    """For each of 64 bytes, the code point if one to three bytes of UTF-8 start there."""
-    builder, narrow, wide = code.builder, ir.VectorType(_I8, 64), ir.VectorType(ir.IntType(16), 64)
-    lead, second, third = (
-        builder.zext(code.load(data, builder.add(position, _I64(ahead)), 64, narrow), wide)
-        for ahead in range(3)
-    )
-
-    def appended(bits: Any, continuation: Any) -> Any:
-        return builder.or_(builder.shl(bits, wide(6)), builder.and_(continuation, wide(0x3F)))
-
-    two = appended(builder.and_(lead, wide(0x1F)), second)
-    longer = builder.select(builder.icmp_signed("<", lead, wide(0xE0)), two, appended(two, third))
-    chosen = builder.select(builder.icmp_signed("<", lead, wide(0x80)), lead, longer)
-    code.store(codes, _I64(0), 64, chosen)
-
-
-@operation(np.bool_)
-def narrow_ascii(code: Code, target: Any, at: Any, codes: Any, position: Any) -> Any:
-    """Copies the low bytes of 32 code points. Returns whether all of them were ASCII."""
-    builder, vector = code.builder, ir.VectorType(_I32, 32)
-    lanes = code.load(codes, position, 32, vector)
-    code.store(target, at, 32, builder.trunc(lanes, ir.VectorType(_I8, 32)))
-    wide = builder.bitcast(builder.icmp_signed(">", lanes, vector(0x7F)), _I32)
-    return builder.icmp_signed("==", wide, _I32(0))
-
-
-@operation(None)
-def encode_each(code: Code, words: Any, widths: Any, codes: Any, position: Any) -> None:
-    """For each of 32 code points, its UTF-8 as a word, and the number of those bytes."""
-    builder, vector = code.builder, ir.VectorType(_I32, 32)
-    lanes = code.load(codes, position, 32, vector)
-    word, width, continuations, rest = lanes, vector(1), vector(0), lanes
-    for size, least, lead in ((2, 0x80, 0xC0), (3, 0x800, 0xE0), (4, 0x10000, 0xF0)):
-        last = builder.or_(builder.and_(rest, vector(0x3F)), vector(0x80))
-        continuations = builder.shl(builder.or_(continuations, last), vector(8))
-        rest = builder.lshr(rest, vector(6))
-        reaches = builder.icmp_signed(">=", lanes, vector(least))
-        encoded = builder.or_(continuations, builder.or_(rest, vector(lead)))
-        word = builder.select(reaches, encoded, word)
-        width = builder.select(reaches, vector(size), width)
-    code.store(words, _I64(0), 32, word)
-    code.store(widths, _I64(0), 32, width)
+    return code.vector(data, position, 64).within(low, high).bits()
 
 
 @operation(None)
 def copy_adding(code: Code, target: Any, at: Any, source: Any, position: Any, add: Any) -> None:
     """Copies eight 32-bit integers, adding `add` to each."""
-    vector = ir.VectorType(_I32, 8)
-    lanes = code.load(source, position, 8, vector)
-    code.store(target, at, 8, code.builder.add(lanes, code.repeat(add, vector)))
+    code.put(target, at, code.vector(source, position, 8) + add)

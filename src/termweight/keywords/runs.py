@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight.engine.counts import SparseRows
-from termweight.kernels.counting.rows import count_terms, write_rows
+from termweight.engine.tallies import Stream, Tallies
+from termweight.kernels.counting.rows import write_rows
 from termweight.kernels.entries import entries_of
 from termweight.kernels.phrases import runs as kernels
 from termweight.kernels.phrases.bridges import find_bridges
@@ -86,12 +87,9 @@ class Runs:
     def counts(self) -> SparseRows:
         """How often each document has each term."""
         width = self.lexicon.term_count
-        bits, running = 32 - max(width.bit_length(), 1), np.zeros(width, np.uint32)
-        packed, sizes = count_terms(
-            self.terms.view(np.uint32), self.offsets, running, np.empty(0, np.int64), bits
-        )
-        indices, columns = np.empty(sizes.sum(), np.int32), np.arange(width, dtype=np.int32)
-        indptr, counts = write_rows(packed, sizes, bits, columns, width, indices)
+        packed = Tallies().count(Stream(self.terms.view(np.uint32), self.offsets), width, False)
+        indices, columns = np.empty(len(packed.entries), np.int32), np.arange(width, dtype=np.int32)
+        indptr, counts = write_rows(packed, columns, width, indices)
         return SparseRows(indptr, indices, counts)
 
     def _of_tokens(self, tokens: Any, offsets: NDArray[np.int64]) -> "Runs":

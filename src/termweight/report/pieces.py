@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termweight.engine.interner import Interner, grown
+from termweight.engine.interner import Interner
 from termweight.engine.lane import Lane
 from termweight.engine.places import locate
 from termweight.engine.recipe import Recipe
+from termweight.engine.shelf import grown
 from termweight.engine.spans import Spans, character_edges
 from termweight.engine.strings import PADDING, Strings
 from termweight.engine.texts import Texts

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 
 from termweight.analysis.analyzer import Analyzer
 from termweight.engine.counts import Counts
-from termweight.engine.lane import Stream
 from termweight.engine.lanes import Lanes
 from termweight.engine.spans import Spans
 from termweight.engine.strings import Strings, merge_sorted
+from termweight.engine.tallies import Stream, Tallies
 from termweight.kernels.arrays import CountRows, Packed
-from termweight.kernels.counting.rows import count_terms
 from termweight.kernels.ranking import postings as kernels
 from termweight.kernels.ranking.postings import CountedRows, PackedLists
 from termweight.parallel import in_groups, parallel_map, stop_if_failed, thread_count
@@ -62,23 +61,21 @@ class Postings:
         lanes = Lanes(term_recipe(analyzer), threads)
         counted = lanes.map(lambda lane, batch: lane.count(lane.read(batch)), texts)
         statistics = lanes.finish()
-        batches = [CountedRows(*batch[1:], batch.lane.columns) for batch in counted]
+        batches = [CountedRows(batch.packed, batch.lane.columns) for batch in counted]
         del counted
         return cls._of_shares(statistics.terms, [(statistics.df, batches)])
 
     @classmethod
     def of_written(cls, written: Written, analyzer: Analyzer, threads: int | None) -> Self:
         terms, streams = written.as_tokens(term_recipe(analyzer), threads)
-        columns, bits = np.arange(len(terms), dtype=np.int32), 32 - max(len(terms).bit_length(), 1)
+        columns = np.arange(len(terms), dtype=np.int32)
 
         def count(share: list[Callable[[], Stream]]) -> _Share:
-            running, tallies = np.zeros(len(terms), np.uint32), np.zeros(2 * len(terms), np.int64)
-            batches = []
+            tallies, batches = Tallies(), []
             for stream in share:
                 stop_if_failed()
-                counts = count_terms(*stream(), running, tallies, bits)
-                batches.append(CountedRows(*counts, bits, columns))
-            return tallies[::2], batches
+                batches.append(CountedRows(tallies.count(stream(), len(terms)), columns))
+            return tallies.of(columns)[0], batches
 
         size = -(-len(streams) // min(thread_count(threads), _MOST_SHARES))
         shares = in_groups(streams, size, lambda _: 1)
@@ -90,7 +87,7 @@ class Postings:
         df = np.array([own for own, _ in shares])
         offsets = np.append(0, df.sum(axis=0)).cumsum()
         lists = CountRows(offsets, *np.empty((2, offsets[-1]), np.int32))
-        rows = np.cumsum([0, *(sum(len(batch.distinct) for batch in own) for _, own in shares)])
+        rows = np.cumsum([0, *(sum(len(batch.counts.sizes) for batch in own) for _, own in shares)])
         sizes, measured = np.empty((3, rows[-1]), np.int32), unmarked_count(terms)
 
         def invert(share: int) -> None:
@@ -100,7 +97,7 @@ class Postings:
             while batches:  # Each is freed once it is used.
                 batch = batches.pop()
                 kernels.invert(batch, row, measured, ends, *lists[1:], sizes.reshape(-1))
-                row += len(batch.distinct)
+                row += len(batch.counts.sizes)
 
         parallel_map(invert, range(len(shares)), len(shares))
         return cls.of_lists(terms, lists, sizes)

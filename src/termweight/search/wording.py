@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from termweight import arrow
 from termweight.analysis.analyzer import Analyzer
 from termweight.engine.counts import places_of
-from termweight.engine.lane import Stream
 from termweight.engine.lanes import Lanes
 from termweight.engine.spans import Spans
 from termweight.engine.strings import Strings, merge_sorted
+from termweight.engine.tallies import Stream
 from termweight.errors import TermweightError
 from termweight.kernels.arrays import Packed
 from termweight.kernels.ranking import words as kernels

@@ -13,12 +13,12 @@ from termweight.analysis.recipes import adds_forms
 from termweight.engine.arrow_texts import ArrowTexts
 from termweight.engine.counting import Sequences, sequences
 from termweight.engine.intake import as_texts
-from termweight.engine.interner import grown
-from termweight.engine.lane import Stream
 from termweight.engine.lanes import Lanes
 from termweight.engine.recipe import Recipe
+from termweight.engine.shelf import grown
 from termweight.engine.spans import Groups
 from termweight.engine.strings import Strings
+from termweight.engine.tallies import Stream
 from termweight.engine.texts import Tokenizer
 from termweight.kernels.counting.rewriting import COPIED_AT_ONCE, remember, substitute
 

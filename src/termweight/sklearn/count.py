@@ -9,6 +9,7 @@ import numpy as np
 from sklearn import get_config
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction import text
+from sklearn.utils._param_validation import validate_parameter_constraints
 
 from termweight.engine.counting import Counter, tally
 from termweight.engine.intake import as_texts
@@ -19,6 +20,7 @@ from termweight.sklearn.documents import NotStrings
 from termweight.sklearn.vocabulary import Vocabulary
 
 _COUNTING_OPTIONS = ("max_df", "min_df", "max_features", "vocabulary", "binary", "dtype")
+_DEFAULTS = text.TfidfVectorizer().get_params()
 
 
 class CountVectorizer(DropIn, text.CountVectorizer):
@@ -83,7 +85,12 @@ class CountVectorizer(DropIn, text.CountVectorizer):
     def _fit(self, documents: Any) -> tuple[Statistics, Tally]:
         """Learns the vocabulary. Returns its statistics, and the counts in its columns."""
         if not get_config()["skip_parameter_validation"]:
-            self._validate_params()
+            # As `_validate_params`, which takes as long over the defaults as 100 texts take.
+            rules, options = self._parameter_constraints, vars(self).items()
+            given = {
+                name: value for name, value in options if value is not _DEFAULTS.get(name, ...)
+            }
+            validate_parameter_constraints(rules, given, type(self).__name__)
         self._validate_ngram_range()
         self._warn_for_unused_params()
         self._validate_vocabulary()

@@ -1,8 +1,6 @@
-"""Counts numbered terms by document, and later writes them out as sorted CSR rows.
+"""Counts numbered terms by document, and later writes them out as sorted CSR rows."""
 
-In between, a term and its count share one uint32, which halves the memory that a fit holds.
-The count has the low `count_bits`; all ones there means that it follows in a word of its own.
-"""
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,72 +18,94 @@ from termweight.kernels.compile import helper, kernel
 from termweight.kernels.counting.sorting import BLOCK, sort_rows
 from termweight.kernels.intrinsics import leading_zeros, prefetch
 
-_ONE = np.uint64(1)
+DF_SHIFT = 32  # A tally has a term's total in the bits below, and its document frequency above.
 # The tables of more terms than this outgrow the nearer caches, so counting prefetches this far.
 _CACHED_TERMS, _AHEAD = 1 << 16, 24
+
+
+class PackedCounts(NamedTuple):
+    """A term and its count share one uint32, which halves the memory that a fit holds."""
+
+    entries: UInt32s
+    sizes: Int32s  # How many each document has.
+    large: UInt32s  # In their order, the counts for which an entry has all ones.
+    count_bits: int  # The count has so many low bits.
+
+
+@helper
+def _count_one(
+    numbers: UInt32s,
+    start: int,
+    end: int,
+    running: OutUInt32s,
+    distinct: OutUInt32s,
+    tallies: Int64s,
+) -> int:
+    """Counts a document in `running`, lists its `distinct` terms, and returns their number."""
+    size = np.uint64(0)
+    for index in range(start, end):
+        if len(running) > _CACHED_TERMS:
+            ahead = signed(numbers[np.uint64(min(index + _AHEAD, len(numbers) - 1))])
+            prefetch(running, ahead)
+            prefetch(tallies, ahead if len(tallies) else 0)
+        number = numbers[np.uint64(index)]
+        count = running[number]
+        running[number] = count + 1
+        distinct[size] = number
+        size += np.uint64(count == 0)
+    return signed(size)
 
 
 @kernel
 def count_terms(
     numbers: UInt32s, offsets: Int64s, running: OutUInt32s, tallies: OutInt64s, count_bits: int
-) -> tuple[UInt32s, Int32s]:
-    """The packed counts, and how many distinct terms each document has.
+) -> tuple[UInt32s, Int32s, UInt32s]:
+    """The arrays of PackedCounts. Unless `tallies` is empty, the counts are added to it.
 
-    `running` is all zeros, before and after. Unless `tallies` is empty, each term's document
-    frequency and total are added to it, side by side.
+    `running` is all zeros, before and after.
     """
-    escape = (1 << count_bits) - 1
-    longest = 0
-    for document in range(1, len(offsets)):
-        longest = max(longest, offsets[document] - offsets[document - 1])
-    distinct = np.empty(min(longest, len(running)) + 1, np.uint32)
-    packed = np.empty(len(numbers), np.uint32)
-    sizes = np.empty(len(offsets) - 1, np.int32)
-    at, is_large = np.uint64(0), len(running) > _CACHED_TERMS
+    most = (1 << count_bits) - 1
+    entries, sizes = np.empty(len(numbers) + 1, np.uint32), np.empty(len(offsets) - 1, np.int32)
+    large = np.empty(len(numbers) // most, np.uint32)
+    at = large_count = 0
     for document in range(len(sizes)):
-        size = np.uint64(0)
-        for index in range(offsets[document], offsets[document + 1]):
-            if is_large:
-                ahead = signed(numbers[np.uint64(min(index + _AHEAD, len(numbers) - 1))])
-                prefetch(running, ahead)
-                prefetch(tallies, 2 * ahead if len(tallies) else 0)
-            number = numbers[np.uint64(index)]
-            count = running[number]
-            running[number] = count + 1
-            distinct[size] = number
-            size += np.uint64(count == 0)
-        sizes[document] = size
-        for index in range(signed(size)):
-            term = signed(distinct[index])
-            total = signed(running[term])
-            running[term] = 0
-            if len(tallies):
-                tallies[2 * term] += 1
-                tallies[2 * term + 1] += total
-            packed[at] = term << count_bits | min(total, escape)
-            at += _ONE
-            if total >= escape:
-                packed[at] = total
-                at += _ONE
-    return packed[: signed(at)], sizes
+        own = entries[at:]
+        size = _count_one(numbers, offsets[document], offsets[document + 1], running, own, tallies)
+        for index in range(size):
+            term = own[index]
+            count, running[term] = signed(running[term]), 0
+            if count >= most:
+                large[large_count], large_count, count = count, large_count + 1, most
+            own[index] = term << count_bits | count
+        sizes[document], at = size, at + size
+    if len(tallies):
+        _tally(PackedCounts(entries[:at], sizes, large, count_bits), tallies)
+    return entries[:at], sizes, large[:large_count]
 
 
 @helper
-def unpack_count(packed: UInt32s, at: int, count_bits: int) -> tuple[int, int, int]:
-    """The term and the count at `at`, and where the next term is."""
-    entry, escape = signed(packed[np.uint64(at)]), (1 << count_bits) - 1
-    if entry & escape == escape:
-        return entry >> count_bits, signed(packed[np.uint64(at + 1)]), at + 2
-    return entry >> count_bits, entry & escape, at + 1
+def _tally(counts: PackedCounts, tallies: OutInt64s) -> None:
+    used = 0
+    for at in range(len(counts.entries)):
+        term, count, used = unpack_count(counts, at, used)
+        tallies[np.uint64(term)] += 1 << DF_SHIFT | count
+
+
+@helper
+def unpack_count(counts: PackedCounts, at: int, used: int) -> tuple[int, int, int]:
+    """The term and the count of an entry, and how many large counts are `used` after it."""
+    entry, most = signed(counts.entries[np.uint64(at)]), (1 << counts.count_bits) - 1
+    if entry & most == most:
+        return entry >> counts.count_bits, signed(counts.large[used]), used + 1
+    return entry >> counts.count_bits, entry & most, used
 
 
 @kernel
-def count_kept(packed: UInt32s, count_bits: int, columns: Int32s) -> int:
-    """How many of the packed terms have a column."""
-    at = kept = 0
-    while at < len(packed):
-        term, _, at = unpack_count(packed, at, count_bits)
-        kept += columns[np.uint64(term)] >= 0
+def count_kept(counts: PackedCounts, columns: Int32s) -> int:
+    """How many of the entries have a column."""
+    kept = 0
+    for entry in counts.entries:
+        kept += columns[np.uint64(entry >> counts.count_bits)] >= 0
     return kept
 
 
@@ -105,14 +125,15 @@ def _drop_keys_from(limit: int, keys: OutUInt32s, indptr: OutInt64s, before: Out
 
 @helper
 def _restore_large_counts(
-    packed: UInt32s, sizes: Int32s, count_bits: int, columns: Int32s, largest: int, rows: CountRows
+    counts: PackedCounts, columns: Int32s, largest: int, rows: CountRows
 ) -> None:
-    """Puts each count above `largest` beside its column, which a binary search finds."""
-    at = 0
-    for document in range(len(sizes)):
-        for _ in range(sizes[document]):
-            term, count, at = unpack_count(packed, at, count_bits)
-            if count > largest and columns[term] >= 0:
+    """Puts each count from `largest` up beside its column, which a binary search finds."""
+    at = used = 0
+    for document in range(len(counts.sizes)):
+        for _ in range(counts.sizes[document]):
+            term, count, used = unpack_count(counts, at, used)
+            at += 1
+            if count >= largest and columns[term] >= 0:
                 low, high = rows.indptr[document], rows.indptr[document + 1]
                 while high - low > 1:
                     middle = (low + high) // 2
@@ -123,42 +144,49 @@ def _restore_large_counts(
 
 @kernel
 def write_rows(
-    packed: UInt32s,
-    sizes: Int32s,
-    count_bits: int,
-    columns: Int32s,
-    column_count: int,
-    indices: OutInt32s,
+    packed: PackedCounts, columns: Int32s, column_count: int, indices: OutInt32s
 ) -> tuple[Int64s, Int32s]:
     """Fills `indices` with each row's columns, ascending, and returns the indptr and the counts."""
-    # A column is sorted with its count in the bits below it, as far as the count fits.
-    spare_bits = min(leading_zeros(column_count) - 32, 31)
-    largest = (1 << spare_bits) - 1
-    keys = np.empty(len(packed) + BLOCK, np.uint32)
+    entries, sizes, _, count_bits = packed
+    # A column is sorted with its count in the bits below it, as far as the count fits. The masks
+    # and the conversions tell LLVM that 32 bits are enough, so a vector takes twice as many.
+    spare_bits = min(leading_zeros(column_count) - 32, 31) & 31
+    most = np.uint32((1 << count_bits) - 1)
+    largest = min(np.uint32((1 << spare_bits) - 1), most)
+    keys = np.empty(len(entries) + BLOCK, np.uint32)
     ordered = np.empty(len(keys), np.uint32)
-    at = kept = all_counts = all_columns = 0
-    while at < len(packed):  # Not row by row: the end of a short row is a mispredicted branch.
-        term, count, at = unpack_count(packed, at, count_bits)
-        column = columns[np.uint64(term)]
-        keys[np.uint64(kept)] = column << spare_bits | min(count, largest)
-        kept, all_counts, all_columns = kept + 1, all_counts | count, all_columns | column
+    kept, highest_count, highest_column = len(entries), np.uint32(0), np.uint32(0)
+    for at in range(kept):
+        keys[at] = columns[np.uint64(entries[at] >> count_bits)]
+    for at in range(kept):
+        column, count = keys[at], min(np.uint32(entries[at] & most), largest)
+        keys[at] = column << spare_bits | count
+        highest_count, highest_column = max(highest_count, count), max(highest_column, column)
     indptr = np.empty(len(sizes) + 1, np.int64)
     indptr[0] = end = 0
     for document in range(len(sizes)):
         indptr[document + 1] = end = end + sizes[document]
-    if all_columns < 0:
+    if highest_column >= column_count:  # Some are -1.
         kept = _drop_keys_from(column_count << spare_bits, keys, indptr, ordered)
 
     counts = keys.view(np.int32)[:kept]  # The keys are not needed once they are ordered.
     sort_rows(keys, indptr, ordered)
-    for index in range(kept):
-        indices[index] = ordered[index] >> spare_bits
-    for index in range(kept):
-        counts[index] = ordered[index] & largest
-    if all_counts > largest:
-        rows = CountRows(indptr, indices, counts)
-        _restore_large_counts(packed, sizes, count_bits, columns, largest, rows)
+    for at in range(kept):
+        indices[at] = ordered[at] >> spare_bits
+    for at in range(kept):
+        counts[at] = ordered[at] & largest
+    if highest_count == largest:
+        _restore_large_counts(packed, columns, signed(largest), CountRows(indptr, indices, counts))
     return indptr, counts
+
+
+@kernel
+def scatter(places: Int32s, values: Int32s, size: int) -> Int32s:
+    """So many numbers: `values` in their places, and -1 in the others."""
+    scattered = np.full(size, -1, np.int32)
+    for index in range(len(places)):
+        scattered[np.uint64(places[index])] = values[index]
+    return scattered
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termweight.kernels.arrays import Float64s, Int32s, Int64s, OutFloat64s
+from termweight.kernels.arrays import CountRows, Float64s, Int32s, Int64s, OutFloat64s
 from termweight.kernels.compile import helper, kernel
 
 # A tf is a count passed through a curve and then, for some kinds, scaled to its document.
@@ -96,7 +96,20 @@ def weigh_rows(
     divisors: OutFloat64s,
 ) -> None:
     """Writes each entry's weight and, unless `divisors` is empty, each row's norm."""
-    norm, slope = formula.norm, formula.slope
+    if formula.scaling == UNSCALED and formula.norm == L2:
+        # The commonest has loops compiled for itself, with no tests in them.
+        curve, ln_base, curve_table = formula.curve, formula.ln_base, formula.curve_table
+        usual = Formula(curve, ln_base, curve_table, UNSCALED, 0.0, 0.0, 0.0, L2, 0.0, 0.0)
+        _weigh(CountRows(indptr, indices, counts), idf, usual, weights, divisors)
+    else:
+        _weigh(CountRows(indptr, indices, counts), idf, formula, weights, divisors)
+
+
+@helper
+def _weigh(
+    rows: CountRows, idf: Float64s, formula: Formula, weights: OutFloat64s, divisors: OutFloat64s
+) -> None:
+    (indptr, indices, counts), norm, slope = rows, formula.norm, formula.slope
     needs_sizes = formula.scaling != UNSCALED or norm in (ROOT_LENGTH, PIVOTED)
     for row in range(len(indptr) - 1):
         # Unsigned positions spare Numba's test for negative ones, so that the loops vectorise.

@@ -20,8 +20,10 @@ from llvmlite import binding as llvm
 from termweight.kernels.machine.guard import ENTRY, OBJECTS, guard
 from termweight.kernels.machine.target import cpu_level, target_machine
 
-# The options of a function that is only ever inlined, and counts no references.
-INLINED = {"forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
+# The options of a function that Python never calls; and of one that is inlined too, and counts
+# no references.
+NESTED = {"no_cpython_wrapper": True}
+INLINED = NESTED | {"forceinline": True, "_nrt": False}
 
 # Compiled code unpickles the class of each array that it returns. Numba's function for that
 # imports all of Numba, and runs Python, where a Ctrl-C would turn into a SystemError.

@@ -22,7 +22,7 @@ from termweight.kernels.arrays import (
     signed,
 )
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.counting.rows import unpack_count
+from termweight.kernels.counting.rows import PackedCounts, unpack_count
 from termweight.kernels.counting.weigh import row_sizes
 from termweight.kernels.intrinsics import leading_zeros, load64, store64
 from termweight.kernels.ranking.seeking import ONE, gallop
@@ -66,12 +66,8 @@ def transpose(rows: CountRows, indptr: OutInt64s, indices: OutInt32s, counts: Ou
 
 
 class CountedRows(NamedTuple):
-    """A batch as `count_terms` packed it."""
-
-    packed: UInt32s
-    distinct: Int32s
-    count_bits: int
-    columns: Int32s  # Of each number in `packed`.
+    counts: PackedCounts
+    columns: Int32s  # Of each number in `counts`.
 
 
 @kernel
@@ -88,15 +84,16 @@ def invert(
 
     It fills three `sizes` a row too, from the row's counts in the first `measured` columns.
     """
-    packed, distinct, count_bits, columns = batch
-    at, total, own = 0, len(sizes) // 3, np.empty(len(packed), np.int32)
-    for row, terms in enumerate(distinct, first_row):
+    packed, columns = batch
+    at, used, total, own = 0, 0, len(sizes) // 3, np.empty(len(packed.entries), np.int32)
+    for row, terms in enumerate(packed.sizes, first_row):
         for term in range(terms):
-            number, count, at = unpack_count(packed, at, count_bits)
+            number, count, used = unpack_count(packed, at + term, used)
             column = np.uint32(columns[np.uint64(number)])
             end = np.uint64(ends[column])
             rows[end], counts[end], ends[column] = row, count, end + ONE
             own[term] = count * (column < measured)
+        at += terms
         measures = row_sizes(own, np.uint64(0), np.uint64(terms))
         sizes[row], sizes[total + row], sizes[2 * total + row] = measures
 

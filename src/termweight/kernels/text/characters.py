@@ -29,6 +29,8 @@ UNSTABLE = 1 << 59  # A word that holds it may still need normalising as a whole
 JOINS_PREVIOUS = 1 << 60  # Can compose with the character before it, as an accent does.
 JOINS_NEXT = 1 << 61
 POOLED = 1 << 62  # The replacement is in the pool.
+# The bits of an entry that show a byte above 127, or a replacement too long to show its bytes.
+BEYOND_ASCII = 0x80808080 | 0xFC << LENGTH_SHIFT
 
 # A step of a recipe names the words that it wants by a mask of traits: these, UNSPACED, UNSTABLE.
 ANY_WORD, APOSTROPHE, TOO_LONG = 1, 2, 4

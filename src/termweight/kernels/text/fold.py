@@ -15,23 +15,20 @@ from termweight.kernels.arrays import (
     OutBytes,
     OutInt64s,
     OutUInt16s,
+    UInt16s,
     UInt32s,
     signed,
 )
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.intrinsics import (
-    bytes_within,
-    copy_ascii8,
-    copy_ascii16,
-    copy_ascii32,
     count_ones,
-    decode_each,
     leading_zeros,
     load64,
     store32,
     trailing_zeros,
 )
 from termweight.kernels.text.characters import (
+    BEYOND_ASCII,
     CASE_IGNORABLE,
     CASED,
     KNOWN,
@@ -45,6 +42,7 @@ from termweight.kernels.text.characters import (
     previous_start,
 )
 from termweight.kernels.text.objects import UTF8
+from termweight.kernels.text.stretches import PAIRS_AT_ONCE, copy_ascii, fold_pairs, to_two_bytes
 from termweight.kernels.text.strings import copy_string
 
 OUT_OF_ROOM, ENTRIES_WANTED = -1, -2
@@ -56,19 +54,29 @@ _UNUSUAL = KNOWN | SIGMA | POOLED | 7 << SCRIPT_SHIFT
 
 class Tables(NamedTuple):
     entries: Int64s
+    pairs: UInt16s  # The replacement, if it has one or two bytes and needs no flag. Otherwise 0.
     pool: Bytes
     wanted: OutBools  # The characters whose entries a text has needed, and not found.
     separator: int
 
 
 class _Source(NamedTuple):
-    """One text, and room for the code points of 64 of its bytes."""
+    """One text, and room for the code points of a stretch of it and for their pairs."""
 
     data: Bytes
     start: int
     end: int
     unit: int
-    codes: OutUInt16s
+    decoded: OutBytes
+    found: OutUInt16s
+
+
+def room_for(size: int, texts: int) -> int:
+    """Enough for nearly any texts of `size` bytes in all: two of UTF-16 can be three of UTF-8."""
+    return size * 3 // 2 + texts + SLACK
+
+
+usual_room = helper(room_for)
 
 
 @helper
@@ -101,73 +109,54 @@ def _ends_a_word(data: Bytes, sigma: int, start: int, end: int, unit: int, table
 
 
 @helper
-def _copy_ascii(
-    folded: OutBytes, at: int, data: Bytes, position: int, unit: int, case: int
-) -> np.uint64:
-    if unit <= 1:
-        return copy_ascii8(folded, at, data, position, case)
-    if unit == 2:
-        return copy_ascii16(folded, at, data, position, case)
-    return copy_ascii32(folded, at, data, position, case)
-
-
-@helper
-def _well_formed(data: Bytes, position: int, size: int) -> np.uint64:
-    """A bit where each character starts, up to the first that is not one to three bytes of UTF-8.
-
-    Only characters that lie wholly within `size` bytes, at most 63, have a bit.
-    """
-    continuations = bytes_within(data, position, 0x80, 0xBF)
-    two, three = bytes_within(data, position, 0xC2, 0xDF), bytes_within(data, position, 0xE0, 0xEF)
-    expected = (two | three) << np.uint64(1) | three << np.uint64(2)
-    others = bytes_within(data, position, 0xC0, 0xFF) & ~(two | three)
-    limit = min(trailing_zeros(continuations ^ expected | others), size)
-    starts = ~continuations & (np.uint64(1) << np.uint64(limit)) - np.uint64(1)
-    if expected >> np.uint64(limit) & np.uint64(1):  # The last one is cut short.
-        starts ^= np.uint64(1) << np.uint64(63 - leading_zeros(starts))
-    return starts
-
-
-@helper
-def _put(folded: OutBytes, at: int, entry: int) -> int:
-    store32(folded, at, entry)
-    return at + (entry >> LENGTH_SHIFT & 0xFF)
-
-
-@helper
 def _fold_units(
-    data: Bytes, position: int, stop: int, unit: int, table: Int64s, folded: OutBytes, at: int
-) -> tuple[int, int, int]:
+    data: Bytes, position: int, count: int, unit: int, table: Int64s, folded: OutBytes, at: int
+) -> tuple[int, int]:
     changes = 0
-    for index in range(stop - position >> (unit >> 1)):
+    for index in range(count):
         entry = table[np.uint64(_unit(data, position + unit * index, unit))]
-        at, changes = _put(folded, at, entry), changes | entry ^ KNOWN
-    return stop, at, changes
+        store32(folded, at, entry)
+        at, changes = at + (entry >> LENGTH_SHIFT & 0xFF), changes | entry ^ KNOWN
+    return at, changes
+
+
+@helper
+def _fold_two_byte_units(
+    data: Bytes,
+    position: int,
+    count: int,
+    tables: Tables,
+    found: OutUInt16s,
+    folded: OutBytes,
+    at: int,
+) -> tuple[int, int]:
+    done = 0
+    if count >= PAIRS_AT_ONCE:
+        done, at = fold_pairs(data, position, count, tables.pairs, found, folded, at)
+    at, changes = _fold_units(
+        data, position + 2 * done, count - done, 2, tables.entries, folded, at
+    )
+    return at, changes | BEYOND_ASCII * (done > 0)
 
 
 @helper
 def _fold_in_hope(
-    source: _Source, position: int, stop: int, table: Int64s, folded: OutBytes, at: int
+    source: _Source, position: int, stop: int, tables: Tables, folded: OutBytes, at: int
 ) -> tuple[int, int, int]:
     """Folds up to about `stop`, as if no character needed more than the bytes in its entry.
 
     Returns the new `position` and `at`, and the bits in which any entry differs from KNOWN.
     """
-    data, _, end, unit, codes = source
-    if unit == 2:  # The commonest, so it has a loop compiled for itself.
-        return _fold_units(data, position, stop, 2, table, folded, at)
-    if unit != UTF8:
-        return _fold_units(data, position, stop, unit, table, folded, at)
-    starts, changes = _well_formed(data, position, min(stop - position, 63)), 0
-    if not starts:
-        return position, at, KNOWN
-    decode_each(codes, data, position)
-    last = position + 63 - leading_zeros(starts)
-    while starts:
-        entry = table[codes[np.uint64(trailing_zeros(starts))]]
-        at, changes = _put(folded, at, entry), changes | entry ^ KNOWN
-        starts &= starts - np.uint64(1)
-    return last + decode(data, last, end)[1], at, changes
+    data, _, _, unit, decoded, found = source
+    count = stop - position >> (unit >> 1)
+    if unit == UTF8:
+        stop, count = to_two_bytes(data, position, stop, decoded)
+        at, changes = _fold_two_byte_units(decoded, 0, count, tables, found, folded, at)
+    elif unit == 2:
+        at, changes = _fold_two_byte_units(data, position, count, tables, found, folded, at)
+    else:
+        at, changes = _fold_units(data, position, count, unit, tables.entries, folded, at)
+    return stop, at, changes if count else KNOWN
 
 
 @helper
@@ -181,15 +170,16 @@ def _fold_with_care(
     script: int,
 ) -> tuple[int, int, int, int]:
     """As `_fold_in_hope`, for any characters. Also returns the script that the text is now in."""
-    data, start, end, unit, _ = source
+    data, start, end, unit, _, _ = source
     table, changes = tables.entries, 0
     while position < stop and at < len(folded) - SLACK:
         code, width = _character(data, position, end, unit)
         entry = table[np.uint64(code)]
         if entry & SIGMA:
             final = _ends_a_word(data, position, start, end, unit, table)
-            entry = table[ord("ς") if final else ord("σ")]
-        elif not entry & KNOWN:
+            code = ord("ς") if final else ord("σ")
+            entry = table[code]
+        if not entry & KNOWN:
             tables.wanted[code] = True
         length, own_script = entry >> LENGTH_SHIFT & 0xFF, entry >> SCRIPT_SHIFT & 7
         folded[np.uint64(at)] = SCRIPT_CHANGE
@@ -211,7 +201,8 @@ def fold(
     `units` has each text's unit, or is empty if all are UTF-8. `data` has 64 units and 8 bytes to
     spare. Returns the union of the table entries that were used, or a reason to call again.
     """
-    table, room, codes = tables.entries, len(folded) - SLACK, np.empty(64, np.uint16)
+    table, room = tables.entries, len(folded) - SLACK
+    decoded, found = np.empty(2 * _STRETCH + 64, np.uint8), np.empty(_STRETCH, np.uint16)
     case = (table[ord("A")] & 0xFF) - ord("A")
     at = seen = 0
     for text in range(len(ends)):
@@ -219,7 +210,7 @@ def fold(
         unit = signed(units[text]) if len(units) else UTF8
         position, script, shift = start, SPACED, unit >> 1  # A unit has 1 << shift bytes.
         while position < end and at < room:
-            wide = _copy_ascii(folded, at, data, position, unit, case)
+            wide = copy_ascii(folded, at, data, position, unit, case)
             left = end - position >> shift
             if wide == 0 and script == SPACED and left >= 64:
                 position, at = position + (64 << shift), at + 64
@@ -232,10 +223,10 @@ def fold(
             # Go by the table as far as the last wide character in sight, or further if most are.
             reach = _STRETCH if count_ones(wide) > 32 else max(64 - leading_zeros(wide) - plain, 1)
             stop = min(position + (reach << shift), end)
-            source = _Source(data, start, end, unit, codes)
+            source = _Source(data, start, end, unit, decoded, found)
             reached, filled, changes = position, at, _UNUSUAL
             if script == SPACED:
-                reached, filled, changes = _fold_in_hope(source, position, stop, table, folded, at)
+                reached, filled, changes = _fold_in_hope(source, position, stop, tables, folded, at)
             if changes & _UNUSUAL:
                 position, at, changes, script = _fold_with_care(
                     source, position, stop, tables, folded, at, script

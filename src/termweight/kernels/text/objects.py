@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from llvmlite import ir
 
-from termweight.kernels.arrays import Bytes, UInt32s, signed
+from termweight.kernels.arrays import Bytes, UInt32s
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.intrinsics import Code, operation
 
@@ -47,30 +47,37 @@ def _copy_backwards(data: Bytes, start: int, end: int, address: int) -> None:
         _copy_chunk(data, at, address + at - start)
 
 
+@helper
+def stored_size(items: int, count: int, layout: Layout) -> int:
+    """The bytes of the `count` objects whose addresses lie at `items`; -1 if one is no `str`."""
+    size = 0
+    for index in range(count):
+        string = _word_at(items + 8 * index)
+        if _word_at(string + TYPE) != layout.str_type or not _word_at(string + STATE) & COMPACT:
+            return -1
+        size += (_word_at(string + STATE) >> UNIT_SHIFT & 7) * _word_at(string + LENGTH)
+    return size
+
+
 @kernel
 def copy_strings(items: int, count: int, layout: Layout, most: int) -> tuple[Bytes, UInt32s, Bytes]:
-    """The characters of the `count` objects whose addresses lie at `items`; their bounds and units.
+    """The characters of such objects, their bounds and their units.
 
     There are no units if one is not a plain `str`, or if they have over `most` bytes in all.
     """
-    str_type, ascii_start, wide_start = layout
     bounds, units = np.empty(2 * count, np.uint32), np.empty(count, np.uint8)
-    size = CHUNK
-    for index in range(count):
-        string = _word_at(items + 8 * index)
-        if _word_at(string + TYPE) != str_type or not _word_at(string + STATE) & COMPACT:
-            return units[:0], bounds, units[:0]
+    end = CHUNK + stored_size(items, count, layout)
+    if not CHUNK <= end <= CHUNK + most:
+        return units[:0], bounds, units[:0]
+    data = np.empty(end + _PADDING, np.uint8)
+    for index in range(count - 1, -1, -1):  # Each copy spills into the place of the text before.
+        string, at = _word_at(items + 8 * index), np.uint64(index)
         state = _word_at(string + STATE)
         unit = state >> UNIT_SHIFT & 7
-        bounds[2 * index] = size
-        size += unit * _word_at(string + LENGTH)
-        bounds[2 * index + 1], units[index] = size, UTF8 if state & ASCII else unit
-    if size > most:
-        return units[:0], bounds, units[:0]
-    data = np.empty(size + _PADDING, np.uint8)
-    for index in range(count - 1, -1, -1):  # Each copy spills into the place of the text before.
-        characters = _word_at(items + 8 * index)
-        characters += ascii_start if units[np.uint64(index)] == UTF8 else wide_start
-        start, end = bounds[np.uint64(2 * index)], bounds[np.uint64(2 * index + 1)]
-        _copy_backwards(data, signed(start), signed(end), characters)
+        start = end - unit * _word_at(string + LENGTH)
+        units[at] = UTF8 if state & ASCII else unit
+        bounds[at + at], bounds[at + at + np.uint64(1)] = start, end
+        characters = string + (layout.ascii_start if state & ASCII else layout.wide_start)
+        _copy_backwards(data, start, end, characters)
+        end = start
     return data, bounds, units

@@ -1,6 +1,6 @@
 """Sorts and merges packed strings in the order of their bytes, which is that of code points."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,14 @@ from termweight.kernels.arrays import (
     signed,
 )
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.intrinsics import leading_zeros, load64, swap_bytes
+from termweight.kernels.intrinsics import (
+    Code,
+    count_ones,
+    leading_zeros,
+    load64,
+    operation,
+    swap_bytes,
+)
 from termweight.kernels.text.strings import PADDING, copy_string
 
 KEY_BYTES = 7
@@ -41,16 +48,20 @@ def continues(key: np.uint64) -> bool:
     return bool(key & np.uint64(0xFF) > KEY_BYTES)
 
 
+@operation(np.uint64)
+def _keys_below(code: Code, keys: Any, key: Any) -> Any:
+    return (code.vector(keys, 0, _SHORT_RUN) < key).bits()
+
+
 @helper
 def _rank(source: _Keyed, count: int, target: _Keyed, low: int, taken: OutUInt32s) -> None:
     """Sorts a short run by counting the keys below each, which takes vectors and no branch."""
     for index in range(_SHORT_RUN):
         taken[index] = 0
-        source.keys[index] = source.keys[index] if index < count else ~np.uint64(0)
+    in_run = (np.uint64(1) << np.uint64(count)) - np.uint64(1)
     for index in range(count):
-        key, below = source.keys[index], np.uint64(0)
-        for other in range(_SHORT_RUN):
-            below += np.uint64(source.keys[other] < key)
+        key = source.keys[index]
+        below = np.uint64(count_ones(_keys_below(source.keys, key) & in_run))
         at = np.uint64(low) + below + taken[below]
         taken[below] += 1
         target.keys[at], target.order[at] = key, source.order[index]

@@ -4,44 +4,53 @@ Folding has turned every separator outside ASCII into one inside it, so any othe
 part of a word.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from termweight.kernels.arrays import Bytes, Int64s, OutUInt64s, UInt32s, signed
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.intrinsics import (
-    bytes_in_ranges,
-    bytes_within,
-    copy_adding,
-    count_ones,
-    load64,
-    trailing_zeros,
-)
+from termweight.kernels.intrinsics import Code, bytes_within, count_ones, operation, trailing_zeros
+from termweight.kernels.simd import BITS_OF_BYTES, Vector, set_bits_first
 from termweight.kernels.text.characters import DIGIT, LETTER, decode, previous_start
 
 _ONE, _LAST = np.uint64(1), np.uint64(63)
-_ALPHANUMERIC = np.uint64(int.from_bytes(b"09AZaz\x80\xff", "little"))
-# For each byte, the positions of its set bits, padded to eight.
-_BIT_POSITIONS = np.argsort(
-    1 - np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little"),
-    kind="stable",
-).ravel().astype(np.uint32)  # fmt: skip
+_BIT_POSITIONS = set_bits_first(BITS_OF_BYTES, np.uint32)
 
 
 class Runs(NamedTuple):
-    """Words as runs of at least so many characters, whose bytes lie in certain ranges.
+    """Words as runs of at least so many characters, between certain characters of ASCII."""
 
-    With no ranges, they are letters, marks and digits, joined by inner apostrophes and points.
-    """
-
-    ranges: Bytes  # The first and the last byte of each, side by side, in groups of four ranges.
+    separators: Bytes  # Bit `c // 16` of byte `c % 16` is set for each such character `c`.
     least: int
+    inner_marks: bool  # Whether an apostrophe joins letters, and a point or comma digits.
 
 
-@helper
-def _equal(text: Bytes, base: int, character: int) -> np.uint64:
-    return bytes_within(text, base, character, character)
+@operation(np.uint64)
+def _inside(code: Code, text: Any, base: Any, separators: Any) -> Any:
+    """A bit for each byte of a block that is no separator."""
+    columns, words = code.vector(separators, 0, 16), []
+    rows = columns.like([1 << row & 0xFF for row in range(16)])
+    for half in (0, 32):
+        block = code.vector(text, code.plus(base, half), 32)
+        words.append((columns.take(block) & rows.take(block >> 4)).equals(0))
+    return Vector.joined(words).bits()
+
+
+@operation(np.uint64)
+def _marks(code: Code, text: Any, base: Any) -> Any:
+    block = code.vector(text, base, 64)
+    return (block.equals(ord("'")) | block.equals(ord(".")) | block.equals(ord(","))).bits()
+
+
+@operation(None)
+def _list_bits(code: Code, target: Any, at: Any, word: Any, base: Any, positions: Any) -> None:
+    """Writes the position of each set bit, plus `base`. It may spoil eight more places."""
+    start = code.vector(positions, 0, 8).like(base)
+    for shift in range(0, 64, 8):
+        own, count = code.row(positions, word, shift, 8)
+        code.put(target, at, own + start)
+        at, start = code.plus(at, count), start + 8
 
 
 @helper
@@ -62,30 +71,17 @@ def _joins(text: Bytes, position: int, table: Int64s) -> bool:
 
 
 @helper
-def _mark_words(text: Bytes, table: Int64s, masks: OutUInt64s) -> None:
-    carried, following = np.uint64(0), bytes_in_ranges(text, 0, _ALPHANUMERIC)
+def _take_in_marks(text: Bytes, table: Int64s, masks: OutUInt64s) -> None:
+    carried = np.uint64(0)
     for block in range(len(masks) - 1):
-        base = 64 * block
-        mask, following = following, bytes_in_ranges(text, base + 64, _ALPHANUMERIC)
-        marks = _equal(text, base, ord("'")) | _equal(text, base, ord("."))
-        marks |= _equal(text, base, ord(","))
-        marks &= (mask << _ONE | carried) & _ahead(mask, following, 1)
+        base, mask = 64 * block, masks[block]
+        marks = _marks(text, base) & (mask << _ONE | carried) & _ahead(mask, masks[block + 1], 1)
         carried = mask >> _LAST
         while marks:
             bit = trailing_zeros(marks)
             mask |= np.uint64(_joins(text, base + bit, table)) << np.uint64(bit)
             marks &= marks - _ONE
         masks[block] = mask
-
-
-@helper
-def _mark_runs(text: Bytes, ranges: Bytes, masks: OutUInt64s, inner: OutUInt64s) -> None:
-    """`inner` gets the bytes that continue a character."""
-    for first in range(0, len(ranges), 8):
-        four = load64(ranges, first)
-        for block in range(len(masks) - 1):
-            masks[block] |= bytes_in_ranges(text, 64 * block, four)
-            inner[block] = bytes_within(text, 64 * block, 0x80, 0xBF)
 
 
 @helper
@@ -114,14 +110,16 @@ def find_words(text: Bytes, ends: Int64s, runs: Runs, table: Int64s) -> tuple[UI
     """Each word's start and end, each document's first word, and a bound on a word's bytes."""
     # A bit for each byte of a word, in blocks of 64. The last block stays empty.
     blocks = ends[-1] // 64 + 1
-    masks = np.zeros(blocks + 1, np.uint64)
-    if len(runs.ranges):
-        inner = np.zeros(blocks + 1, np.uint64)
-        _mark_runs(text, runs.ranges, masks, inner)
+    masks, inner = np.empty(blocks + 1, np.uint64), np.empty(blocks + 1, np.uint64)
+    masks[blocks] = inner[blocks] = 0
+    for block in range(blocks):
+        masks[block] = _inside(text, 64 * block, runs.separators)
         if runs.least > 1:
-            _drop_short_runs(masks, inner, runs.least, np.empty(blocks + 1, np.uint64))
-    else:
-        _mark_words(text, table, masks)
+            inner[block] = bytes_within(text, 64 * block, 0x80, 0xBF)  # They continue a character.
+    if runs.inner_marks:
+        _take_in_marks(text, table, masks)
+    if runs.least > 1:
+        _drop_short_runs(masks, inner, runs.least, np.empty(blocks + 1, np.uint64))
 
     edges, edges_before = masks, np.empty(blocks, np.int64)  # Where a word starts or ends.
     total = filled = most_filled = 0
@@ -136,11 +134,7 @@ def find_words(text: Bytes, ends: Int64s, runs: Runs, table: Int64s) -> tuple[UI
 
     bounds = np.empty(total + 8, np.uint32)
     for block in range(blocks):
-        at, mask = edges_before[block], edges[block]
-        for shift in range(0, 64, 8):
-            byte = signed(mask >> np.uint64(shift)) & 0xFF
-            copy_adding(bounds, at, _BIT_POSITIONS, 8 * byte, 64 * block + shift)
-            at += count_ones(byte)
+        _list_bits(bounds, edges_before[block], edges[block], 64 * block, _BIT_POSITIONS)
 
     offsets = np.empty(len(ends) + 1, np.int64)
     offsets[0] = 0
