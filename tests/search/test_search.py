@@ -103,12 +103,41 @@ def test_mistakes_get_clear_errors(make):
         ("😀 Straße, crème", "STRASSE cre\u0300me", "😀 **Straße**, **crème**"),
         ("我喜欢喝绿茶", "绿茶", "我喜欢喝**绿茶**"),
         ("ฉันกินข้าว", "ข้าว", "ฉันกิน**ข้าว**"),
+        ("ไม่สามารถอ่านรหัสภาพ", "รหัสผ่าน", "ไม่สามารถอ่าน**รหัส**ภาพ"),
+        (
+            "コマンドを使うパスワードの変更",
+            "パスワード変更",
+            "コマンドを使う**パスワード**の**変更**",
+        ),
+        ("리비전 번호가 메일을", "비밀번호 파일을", "리비전 **번호**가 메일을"),
         ("किताब पानी", "पानी", "किताब **पानी**"),
         ("a well-known cook’s tea", "known cook", "a **well-known** **cook’s** tea"),
     ],
 )
 def test_snippets_mark_words_as_written(make, text, query, snippet):
     assert make([text], analyzer=ENGLISH).search(query)["snippet"] == [snippet]
+
+
+@pytest.mark.parametrize(
+    ("query", "hits", "strays"),
+    [
+        ("แมว", ["ฉันรักแมว"], ["ความสว่างของแม่สีแดง", "แม่แบบ"]),
+        ("ラーメン", ["ラーメンが好きです"], ["エラーメッセージ"]),
+        ("走る", ["毎朝走る", "昨日は走った"], ["見る"]),
+        ("サーバー", ["サーバーの設定", "サーバを止める"], ["メンバー"]),
+        ("足球 tea", ["踢足球", "tea"], ["全球"]),
+        ("北大", ["北京大学"], ["大家"]),
+        ("김치찌개", ["김치를 먹다", "된장찌개"], ["설치 개수"]),
+        ("책을", ["책이 있다"], ["물을"]),
+    ],
+)
+def test_a_hit_has_a_whole_word_where_terms_are_pieces(make, query, hits, strays):
+    source = make([*strays, *hits])
+    found = source.search(query)
+    assert sorted(found["id"]) == list(range(len(strays), len(strays) + len(hits)))
+    assert source.search(query, operators=True, typos=True) == found
+    assert source.search(query, 1)["id"] == found["id"][:1]
+    assert source.search_many(["absent", query, "없음", query])["id"] == 2 * found["id"]
 
 
 @pytest.mark.parametrize("options", [{"ngrams": (2, 2)}, {"char_ngrams": (3, 3)}])

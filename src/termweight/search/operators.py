@@ -18,12 +18,14 @@ from termweight.search.queries import QueryReader, count_terms
 from termweight.search.ranker import UNKNOWN, Hits, Ranker
 from termweight.search.syntax import EXCLUDED, REQUIRED, Clause
 from termweight.search.terms import STOP_MARK, as_written, telling, without_clitics
+from termweight.search.unspaced import has_unspaced, whole_words
 from termweight.search.wording import (
     NO_DOCUMENTS,
     Documents,
     LiveWords,
     NoWordsError,
     containing,
+    in_both,
     starting_with,
 )
 
@@ -75,7 +77,7 @@ class Interpreter:
             allowed = allowed.copy() if len(allowed) else np.ones(documents, bool)
             allowed[np.concatenate(excluded)] = False
         counted = count_terms(wish.terms, self.ranker)
-        among = reduce(_in_both, required) if required else None
+        among = reduce(in_both, required) if required else None
         return wish, counted, self.ranker.rank(counted, top, allowed, among)
 
     def _interpret(self, clauses: list[Clause]) -> tuple[Wish, list[Documents], list[Documents]]:
@@ -95,9 +97,16 @@ class Interpreter:
             plain, plain_terms = [], []
         wish.terms += plain_terms
         wish.loose += plain
-        if optional and not required:
-            # A stem alone, without its prefix or its phrase, must not bring a document in.
-            required.append(self._in_any([*optional, *map(self._with_term, plain_terms)]))
+        if required:
+            return wish, required, excluded
+        # A stem without its prefix or its phrase must not bring a document in, nor part of a word.
+        text, whole = " ".join(plain), self._has_forms and whole_words(self.reader.analyzer)
+        if whole and has_unspaced(text) and (having := whole.documents(text, self.ranker)):
+            required.append(self._in_any([*optional, *having]))
+        elif optional:
+            required.append(
+                self._in_any([*optional, *map(self.ranker.documents_with, plain_terms)])
+            )
         return wish, required, excluded
 
     def _follow(self, clause: Clause, wish: Wish) -> Documents | None:
@@ -143,7 +152,7 @@ class Interpreter:
         else:
             scoring = [] if clause.is_phrase else self._forms_starting(prefix)
             wish.loose += endings + scoring
-            found = [live.with_prefix(prefix), *map(self._with_term, scoring)]
+            found = [live.with_prefix(prefix), *map(self.ranker.documents_with, scoring)]
         scoring = [*scoring, *chain.from_iterable(self._terms_of_each(endings))]
         # Each term counts once, however many of the words give it.
         wish.terms += dict.fromkeys(scoring)
@@ -203,7 +212,7 @@ class Interpreter:
         spellings = {bare, _MARK_AMONG_LETTERS.sub("", bare) if self._has_forms else bare}
         others = [terms for terms in map(self._terms, spellings) if not _only_stop_words(terms)]
         groups = {tuple(telling(terms)) for terms in (self._terms(word), *others) if terms}
-        found = [reduce(_in_both, map(self._with_term, terms)) for terms in groups]
+        found = [reduce(in_both, map(self.ranker.documents_with, terms)) for terms in groups]
         if self._has_forms and (numbered := _NUMBERED.fullmatch(bare)):
             found.append(self.words().with_phrase(list(numbered.groups())))
         return self._in_any([*found, self._within_names(word)])
@@ -223,17 +232,13 @@ class Interpreter:
         if not longer or not parts:
             return NO_DOCUMENTS
         self.ranker.numbers(longer)  # Weighs their lists in one call.
-        within = self._in_any(list(map(self._with_term, longer)))
-        return reduce(_in_both, map(self._with_term, parts), within)
+        within = self._in_any(list(map(self.ranker.documents_with, longer)))
+        return reduce(in_both, map(self.ranker.documents_with, parts), within)
 
     @property
     def _has_forms(self) -> bool:
         """Whether the terms are single words, with their closed forms and parts."""
         return adds_forms(self.reader.analyzer) and not self.prepare
-
-    def _with_term(self, term: str) -> Documents:
-        [number] = self.ranker.numbers([term])
-        return NO_DOCUMENTS if number == UNKNOWN else self.ranker.documents_of(number)
 
     def _words(self, text: str) -> list[str]:
         words = self.reader.words
@@ -251,8 +256,3 @@ class Interpreter:
 
 def _only_stop_words(terms: list[str]) -> bool:
     return not terms or min(terms) >= STOP_MARK
-
-
-def _in_both(left: Documents, right: Documents) -> Documents:
-    fewer, more = sorted([left, right], key=len)
-    return fewer[more.take(more.searchsorted(fewer), mode="clip") == fewer]

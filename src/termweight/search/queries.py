@@ -36,8 +36,8 @@ class QueryReader:
     def __init__(self, analyzer: Analyzer) -> None:
         self.analyzer = analyzer
         is_simple = has_simple_words(analyzer)
-        self.terms = _Splitter(term_recipe(analyzer), simple_terms(analyzer) if is_simple else None)
-        self.words = _Splitter(word_recipe(analyzer), list if is_simple else None)
+        self.terms = Splitter(term_recipe(analyzer), simple_terms(analyzer) if is_simple else None)
+        self.words = Splitter(word_recipe(analyzer), list if is_simple else None)
 
     def count_many(self, queries: Texts, ranker: Ranker) -> CountRows:
         """What `count_terms` gives for the `telling` terms of each query of a batch."""
@@ -55,7 +55,7 @@ class QueryReader:
         return CountRows(indptr, numbers[known], counts[known].astype(np.int32))
 
 
-class _Splitter:
+class Splitter:
     """What a recipe makes of short texts, for which a call of the engine costs more than a search.
 
     No term reaches across a space, word n-grams aside, so each piece between spaces is worked out

@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from termweight.engine.counts import entry_rows
 from termweight.engine.spans import Spans
 from termweight.kernels.arrays import CountRows
+from termweight.kernels.entries import entries_of
 from termweight.kernels.ranking.maxscore import HitRows, rank
 from termweight.kernels.ranking.weigh_lists import (
     KNOWN_FREQUENCIES,
@@ -49,6 +50,10 @@ class Hits(HitRows):
     @classmethod
     def join(cls, parts: Sequence["Hits"]) -> "Hits":
         return parts[0] if len(parts) == 1 else cls(*_end_to_end(parts, np.float64))
+
+    def take(self, queries: NDArray[np.int64]) -> "Hits":
+        indptr, entries = entries_of(self.indptr, queries)
+        return Hits(indptr, self.documents[entries], self.scores[entries])
 
     def queries(self) -> NDArray[np.int64]:
         """For each hit, the position of its query."""
@@ -95,7 +100,10 @@ class Ranker:
                 self._weigh([term for term in dict.fromkeys(terms) if term not in self._numbers])
                 return list(map(self._numbers.__getitem__, terms))
 
-    def documents_of(self, number: int) -> NDArray[np.int32]:
+    def documents_with(self, term: str) -> NDArray[np.int32]:
+        [number] = self.numbers([term])
+        if number == UNKNOWN:
+            return _NO_NUMBERS
         return self.lists.documents[self.lists.starts[number] : self.lists.ends[number]]
 
     def query_weights(self, queries: CountRows) -> NDArray[np.float64]:

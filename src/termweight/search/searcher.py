@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from termweight import progress
+from termweight.analysis.recipes import adds_forms
 from termweight.documents.collection import Collection
 from termweight.documents.ids import Ids
 from termweight.documents.tokens import as_tokens
@@ -29,6 +30,7 @@ from termweight.search.ranker import EVERY_DOCUMENT, Hits, Ranker, joined_rows
 from termweight.search.request import Request, Where
 from termweight.search.syntax import clauses, plain_clauses
 from termweight.search.terms import telling, term_recipe
+from termweight.search.unspaced import has_unspaced, whole_words
 from termweight.search.why import term_lines
 from termweight.search.wording import LiveWords, Wording
 from termweight.weighting.scheme import Scheme
@@ -84,6 +86,8 @@ class Searcher:
             return self._search_typed([query], [text], ranker, top, allowed, request)
         counted = count_terms(telling(self._reader.terms.of(text)), ranker)
         hits = ranker.rank(counted, top, allowed)
+        if has_unspaced(text):
+            hits = self._of_whole_words([text], hits, ranker, top, allowed)
         return self._table([query], [text], counted, hits, ranker, request)
 
     def search_many(self, queries: Any, request: Request, threads: int | None) -> HitTable:
@@ -115,7 +119,25 @@ class Searcher:
 
         with progress.task("Searching", len(texts)) as advance:
             hits = Hits.join(parallel_map(rank, shares(), threads))
+        if not given.tokenized:
+            hits = self._of_whole_words(texts.tolist(), hits, ranker, top, allowed)
         return self._table(names, texts, joined_rows(counted), hits, ranker, request)
+
+    def _of_whole_words(
+        self, queries: list[str], hits: Hits, ranker: Ranker, top: int, allowed: NDArray[np.bool_]
+    ) -> Hits:
+        """Where a hit has only pieces of words, the query is answered again as a typed one is."""
+        if self._tokenized or not any(are_unspaced := list(map(has_unspaced, queries))):
+            return hits
+        whole = adds_forms(self._analyzer) and whole_words(self._analyzer)
+        unspaced = [query if own else "" for query, own in zip(queries, are_unspaced, strict=True)]
+        if not whole or not (rows := whole.with_strays(unspaced, hits, ranker)):
+            return hits
+        interpreter = Interpreter(self._reader, ranker, lambda: self._words, None, False)
+        again = [interpreter.answer(plain_clauses(queries[row]), top, allowed)[2] for row in rows]
+        order = np.arange(len(queries))
+        order[rows] = len(queries) + np.arange(len(rows))
+        return Hits.join([hits, *again]).take(order)
 
     def _search_typed(
         self,

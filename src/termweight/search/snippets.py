@@ -4,7 +4,7 @@ import re
 from collections import Counter as Tally
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import compress, pairwise, repeat
+from itertools import accumulate, chain, compress, pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from termweight.engine.spans import Spans
 from termweight.engine.texts import ListTexts
 from termweight.search.operators import Wish
 from termweight.search.terms import telling, term_recipe, word_recipe
+from termweight.search.unspaced import has_unspaced, whole_words
 
 MARK = "**"
 WIDTH = 140
@@ -27,10 +28,8 @@ _PASSAGE = re.compile(r".{1,1500}\S{0,100}", re.DOTALL)
 _HITS_AT_ONCE = 512
 
 
-class _QueryWord(NamedTuple):
-    terms: frozenset[int]
-    # False for a gram that is part of a longer one, in a script without spaces.
-    is_whole: bool
+# For each term of a query, all the terms of the word that gave it.
+_Wanted = dict[int, frozenset[int]]
 
 
 class _Match(NamedTuple):
@@ -118,15 +117,21 @@ def _excerpts(
     lane, phrase_lane = Lane(term_recipe(analyzer)), Lane(word_recipe(analyzer))
 
     @cache
-    def wanted(query: Wish | str) -> dict[int, _QueryWord]:
+    def wanted(query: Wish | str) -> _Wanted:
         """The terms that score, so no stop word unless it does."""
         text = query if isinstance(query, str) else " ".join(query.loose)
         places = locate(lane, ListTexts([text]))
         terms = lane.strings().take(places.terms).tolist()
         scoring = set(telling(terms) if isinstance(query, str) else query.terms)
         kept = set(compress(places.terms.tolist(), map(scoring.__contains__, terms)))
-        words = [w._replace(terms=[*filter(kept.__contains__, w.terms)]) for w in places.of_text(0)]
-        return _query_words(words)
+        words = [frozenset(kept.intersection(word.terms)) for word in places.of_text(0)]
+        return {term: word for word in words for term in word}
+
+    @cache
+    def runs(query: Wish | str) -> list[list[str]]:
+        text = query if isinstance(query, str) else " ".join(query.loose)
+        whole = has_unspaced(text) and whole_words(analyzer)
+        return whole.to_mark(text) if whole else []
 
     def phrases_in(text: str, query: Wish | str) -> list[_Match]:
         if isinstance(query, str) or not query.phrases:
@@ -141,7 +146,10 @@ def _excerpts(
     places = locate(lane, ListTexts(passages))
     for at, passage in enumerate(passages):
         words, query = places.of_text(at), queries[at]
-        matches = sorted([*_matches(words, wanted(query)), *phrases_in(passage, query)])
+        matches = _matches(words, wanted(query))
+        if whole := _run_matches(phrase_lane, runs(query), passage):
+            matches = [*whole, *(m for m in matches if not has_unspaced(passage[m.start]))]
+        matches = sorted([*matches, *phrases_in(passage, query)])
         if not matches and isinstance(query, Wish):
             # A prefix finds words without their accents, and können so spelt is no stop word.
             matches = sorted(_phrase_matches(phrase_lane, [[w] for w in query.loose], passage))
@@ -149,9 +157,13 @@ def _excerpts(
 
 
 def _phrase_matches(lane: Lane, phrases: list[list[str]], text: str) -> list[_Match]:
-    """Each place where the text has a whole phrase."""
+    return list(chain(*_phrase_places(lane, phrases, text)))
+
+
+def _phrase_places(lane: Lane, phrases: list[list[str]], text: str) -> list[list[_Match]]:
+    """For each phrase, the places where the text has all of it."""
     places = locate(lane, ListTexts([text]))
-    matches: list[_Match] = []
+    matches: list[list[_Match]] = []
     owners = entry_rows(places.term_offsets)
     for position, phrase in enumerate(phrases):
         firsts = np.arange(len(owners) - len(phrase) + 1)
@@ -159,26 +171,21 @@ def _phrase_matches(lane: Lane, phrases: list[list[str]], text: str) -> list[_Ma
             firsts = firsts[places.terms[firsts + step] == word]
         starts, ends = places.starts[owners[firsts]], places.ends[owners[firsts + len(phrase) - 1]]
         own = frozenset([-1 - position])  # Like no word's terms.
-        matches += map(_Match, starts.tolist(), ends.tolist(), repeat(own))
+        matches.append(list(map(_Match, starts.tolist(), ends.tolist(), repeat(own))))
     return matches
 
 
-def _query_words(words: list[Word]) -> dict[int, _QueryWord]:
-    """For each term of a query, the word that gave it."""
-    longest: dict[int, int] = {}  # Of the words that start or end at each character.
-    for start, end, _ in sorted(words, key=lambda word: word.end - word.start):
-        longest[start] = longest[end - 1] = end - start
-    by_term: dict[int, _QueryWord] = {}
-    for start, end, terms in words:
-        word = _QueryWord(
-            frozenset(terms), longest.get(start) == longest.get(end - 1) == end - start
-        )
-        by_term |= {term: word for term in terms if word.is_whole or term not in by_term}
-    return by_term
+def _run_matches(lane: Lane, words: list[list[str]], text: str) -> list[_Match]:
+    """For words of scripts without spaces: where each is, or failing that its other forms."""
+    if not words:
+        return []
+    runs = [list(run) for forms in words for run in forms]
+    found, edges = _phrase_places(lane, runs, text), accumulate(map(len, words), initial=0)
+    return [match for a, b in pairwise(edges) for match in found[a] or chain(*found[a + 1 : b])]
 
 
 def _best_passage(
-    lane: Lane, wanted: dict[int, _QueryWord], text: str, phrases_in: Callable[[str], list[_Match]]
+    lane: Lane, wanted: _Wanted, text: str, phrases_in: Callable[[str], list[_Match]]
 ) -> tuple[int, int]:
     """The start and end of where a phrase is, or else most of the query."""
     passages = list(_PASSAGE.finditer(text, len(text) - len(text.lstrip())))
@@ -194,11 +201,11 @@ def _best_passage(
     return passages[found.index(max(found))].span()
 
 
-def _matches(words: list[Word], wanted: dict[int, _QueryWord]) -> list[_Match]:
+def _matches(words: list[Word], wanted: _Wanted) -> list[_Match]:
     """The words that have a term of the query, from left to right.
 
     Where terms are pieces of words, one shared letter is no match to a reader. So words that share
-    most of their terms with a whole query word push out the others.
+    most of their terms with a query word push out the others.
     """
     close: list[_Match] = []
     loose: list[_Match] = []
@@ -209,11 +216,10 @@ def _matches(words: list[Word], wanted: dict[int, _QueryWord]) -> list[_Match]:
         if len(terms) > 1 or nearest is None:
             own = set(terms)
             others = (wanted[term] for term in terms if term in wanted)
-            shares = {q: len(own & q.terms) / min(len(own), len(q.terms)) for q in others}
+            shares = {q: len(own & q) / min(len(own), len(q)) for q in others}
             nearest = max(shares, key=shares.__getitem__)
             share = shares[nearest]
-        is_close = nearest.is_whole and share > 0.5
-        (close if is_close else loose).append(_Match(start, end, nearest.terms.intersection(terms)))
+        (close if share > 0.5 else loose).append(_Match(start, end, nearest.intersection(terms)))
     return sorted(close or loose)
 
 

@@ -66,9 +66,13 @@ def has_simple_words(analyzer: Analyzer) -> bool:
     return not is_unusual and analyzer.language not in languages.DOTLESS_I
 
 
+def stop_words_of(analyzer: Analyzer) -> set[str]:
+    return {word for step in analyzer.recipe.steps for word in step.dropped or ()}
+
+
 def simple_terms(analyzer: Analyzer) -> Callable[[list[str]], list[str]]:
     """From simple words in lower case to the terms that `term_recipe` makes of them."""
-    stop_words = {word for step in analyzer.recipe.steps for word in step.dropped or ()}
+    stop_words = stop_words_of(analyzer)
 
     def terms(words: list[str]) -> list[str]:
         marked = [STOP_MARK + word if word in stop_words else word for word in words]

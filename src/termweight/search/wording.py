@@ -207,6 +207,11 @@ class LiveWords:
         return found
 
 
+def in_both(left: Documents, right: Documents) -> Documents:
+    fewer, more = (left, right) if len(left) <= len(right) else (right, left)
+    return fewer[more.take(more.searchsorted(fewer), mode="clip") == fewer]
+
+
 def starting_with(prefix: str, parts: list[Strings]) -> list[str]:
     return _chosen(parts, [_start_with(words, prefix) for words in parts])
 
