@@ -1,7 +1,6 @@
 """Files whose names hide their format: what comes down a pipe, and exports saved as .txt."""
 
 import re
-import warnings
 
 from termweight.cells import folded
 from termweight.parallel import in_groups
@@ -72,7 +71,7 @@ def true_format(source: Source, options: ReadOptions, report: Report) -> Format:
         report.note(f".{source.extension} read as it is typed, with its markup")
         if not source.in_folder:
             problem = "its markup is counted as words. To avoid that, convert it to HTML or PDF."
-            warnings.warn(f"{source.shown}: {problem}", stacklevel=2)
+            report.warn(f"{source.shown}: {problem}")
     return kind
 
 
@@ -97,10 +96,9 @@ def _table_format(
         if apparent or any(folded(name) in names or name.isdecimal() for name in options.columns):
             return BY_EXTENSION["json" if is_json else "csv"]
         report.note("plain text with no such column")
-    elif apparent and not options.split:
-        warnings.warn(
+    elif apparent and not options.split and options.header is None:
+        report.warn(
             f"{source.shown} looks like a table, but is read as plain text. "
-            "To read its rows, name the column with --text (text= in Python).",
-            stacklevel=2,
+            "To read its rows, name the column with --text (text= in Python)."
         )
     return TEXT

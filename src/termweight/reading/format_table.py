@@ -63,6 +63,7 @@ FORMATS = [
     Format("unread", "an Outlook file. Save its messages as .eml or .mbox", "msg pst ost olm"),
     Format("unread", "an archive that is not a zip. Unpack it", "tar tgz 7z rar zst lz4"),
     Format("unread", "an Apple iWork file. Export it as DOCX, XLSX or PDF", "pages numbers"),
+    Format("unread", "a link to Google Drive. Download the file", "gdoc gsheet gslides"),
     Format("unread", "a Kindle book. Convert it to EPUB", "mobi azw azw3"),
     Format("unread", "a DjVu or XPS file. Print it to PDF", "djvu xps oxps"),
     Format("unread", "a PostScript file. Convert it to PDF", "ps eps"),

@@ -1,7 +1,7 @@
 """Finds the row of column names in a CSV file or a sheet, by the rule in docs/files.md."""
 
 import re
-import warnings
+from itertools import zip_longest
 from pathlib import Path
 from statistics import median_high, mode
 from typing import NamedTuple
@@ -44,10 +44,9 @@ class Header(NamedTuple):
     def tell(self, file: InputFile, rows: Grid) -> None:
         """Says what was guessed."""
         if self.has_names is None:
-            warnings.warn(
+            file.report.warn(
                 f"{file.source.shown}: {', '.join(rows[self.row])[:80]!r} is like the rows below, "
-                "so it is read as data. If it is the header, give --header (header= in Python).",
-                stacklevel=2,
+                "so it is read as data. If it is the header, give --header (header= in Python)."
             )
         if any(map(width, rows[: self.row])):
             file.report.note(f"table from row {self.row + 1}")
@@ -72,7 +71,27 @@ def find_header(rows: Grid, options: ReadOptions) -> Header:
         count = mode(len(rows[position]) for position in filled)
         return Header(filled[0], has_names, [str(n + 1) for n in range(count)], filled[0])
     more = [n for n in filled if top < n <= top + 2 and any(map(_SURVEY_LABEL.match, rows[n]))]
-    return Header(top, True, _names(rows[top], below), max([top, *more]) + 1)
+    upper, lower = rows[top], rows[top]
+    if not more and top + 1 in filled and _goes_on(upper, rows[top + 1], below[1:]):
+        lower, more = rows[top + 1], [top + 1]
+    elif top and sum(map(bool, rows[top - 1])) > 1 and _goes_on(rows[top - 1], lower, below):
+        upper = rows[top - 1]
+    names = [b if b.strip() else a for a, b in zip_longest(upper, lower, fillvalue="")]
+    last = max([top, *more])
+    return Header(top, True, _names(names[: len(rows[top])], below[last - top :]), last + 1)
+
+
+def _goes_on(upper: list[str], lower: list[str], below: Grid) -> bool:
+    """Whether they are the two rows of one header, as merged cells leave them."""
+    pairs = zip_longest(map(str.strip, upper), map(str.strip, lower), fillvalue="")
+    if not any(n and b and not a and _column(below, n) for n, (a, b) in enumerate(pairs)):
+        return False
+    votes = [_vote(cell.strip(), _column(below, n)) for n, cell in enumerate(lower)]
+    return min(votes) >= 0 and 2 * votes.count(_NAME) >= len(votes)
+
+
+def _column(rows: Grid, position: int) -> list[str]:
+    return [text for row in rows if row[position:] and (text := row[position].strip())]
 
 
 def _top(rows: Grid, filled: list[int], options: ReadOptions) -> int:
@@ -95,7 +114,7 @@ def _top(rows: Grid, filled: list[int], options: ReadOptions) -> int:
 def _holds_names(row: list[str], below: Grid) -> bool | None:
     """Whether more of its cells are like names than like data, or None if nothing decides."""
     votes = [
-        _vote(cell.strip(), [text for r in below if r[n:] and (text := r[n].strip())])
+        _vote(cell.strip(), _column(below, n))
         for n, cell in enumerate(row)
         if cell.strip() or n == 0  # pandas leaves its row numbers unnamed.
     ]

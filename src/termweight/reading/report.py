@@ -18,18 +18,23 @@ class Report:
     notes: dict[str, None] = field(default_factory=dict)
     skipped: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
+    warned: list[str] = field(default_factory=list)
     unread: set[str] = field(default_factory=set)  # The absolute paths that had those problems.
     process: int = field(default_factory=os.getpid)
 
     def note(self, *choices: str) -> None:
         self.notes.update(dict.fromkeys(choices))
 
+    def warn(self, message: str) -> None:
+        self.warned.append(message)
+        warnings.warn(message, stacklevel=2)
+
     def give_up_on(self, path: str, problem: str) -> None:
         """Records a file of a folder that could not be read. The rest go on."""
         self.skipped["unreadable"] += 1
         self.problems.append(problem)
         self.unread.add(path)
-        _warn_of(problem)
+        self.warn(f"Skipped {problem}")
 
     def add(self, other: "Report") -> None:
         """Takes in the report on another piece of the same input."""
@@ -39,8 +44,8 @@ class Report:
         self.skipped += other.skipped
         self.problems += other.problems
         self.unread |= other.unread
-        for problem in other.problems if other.process != os.getpid() else []:
-            _warn_of(problem)  # A worker's own warnings are lost.
+        for message in other.warned if other.process != os.getpid() else []:
+            self.warn(message)  # A worker's own warnings are lost.
 
     def __str__(self) -> str:
         origin = (
@@ -56,7 +61,3 @@ class Report:
     def skipped_text(self) -> str:
         counts = (counted(count, f"{why} file") for why, count in sorted(self.skipped.items()))
         return f"skipped {', '.join(counts)}"
-
-
-def _warn_of(problem: str) -> None:
-    warnings.warn(f"Skipped {problem}", stacklevel=2)

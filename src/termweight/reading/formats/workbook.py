@@ -2,62 +2,123 @@
 
 import io
 from collections.abc import Iterator
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple, Self
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from termweight.cells import cell_text, find_column
+from termweight.cells import cell_text, find_column, folded
 from termweight.errors import unknown_choice
+from termweight.phrasing import listed
+from termweight.reading.batch import Cells
+from termweight.reading.choosing import TEXT_NAMES
 from termweight.reading.formats.extents import check_extents
-from termweight.reading.header import SAMPLE_ROWS, Grid, find_header, names_the_text
+from termweight.reading.header import (
+    PROSE_WORDS,
+    SAMPLE_ROWS,
+    Grid,
+    Header,
+    find_header,
+    names_the_text,
+    rough_word_count,
+)
 from termweight.reading.inputfile import InputFile
+from termweight.reading.options import ReadOptions
 from termweight.reading.tables import RowBlock
 from termweight.reading.values import column_of
+
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+class _Sheet(NamedTuple):
+    """An empty row has no cells, as one stray cell far down leaves a million of them above it."""
+
+    name: str
+    rows: list[list[Any]]
+    header: Header
+
+    @classmethod
+    def of(cls, workbook: CalamineWorkbook, name: str, options: ReadOptions, merged: bool) -> Self:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=merged)
+        cells = sheet.iter_rows() if sheet.start else ()
+        rows = [row if row.count("") < len(row) else [] for row in cells]
+        header = find_header(_as_text(rows[:SAMPLE_ROWS]), options)
+        if merged:
+            _fill_merged_labels(sheet, rows, header, options)
+        return cls(name, rows, header)
+
+    @property
+    def words(self) -> float:
+        """Roughly, from its first rows."""
+        first = _as_text((filled := list(filter(None, self.rows)))[:SAMPLE_ROWS])
+        return sum(map(rough_word_count, chain(*first))) * len(filled) / max(len(first), 1)
 
 
 def read(file: InputFile) -> Iterator[RowBlock]:
     if (data := file.whole()).startswith(b"PK"):
         check_extents(file, data)
+    elif data and not data.startswith(_OLD_OFFICE):
+        raise file.source.error(
+            "it cannot be read as a workbook, and may be a web page or text under that name, as "
+            "some programs export. Open it in a spreadsheet, and save it as XLSX or CSV."
+        )
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    name, rows = _chosen_sheet(file, workbook)
+    # The library knows no merged cells in ODS, whose manifest has this name.
+    name, rows, header = _chosen_sheet(file, workbook, merged=b"META-INF/manifest" not in data)
     if len(workbook.sheet_names) > 1:
         file.report.note(f"sheet {name!r} of {len(workbook.sheet_names)}")
-    first_rows = _as_text(rows[:SAMPLE_ROWS])
-    header = find_header(first_rows, file.options)
-    header.tell(file, first_rows)
+    header.tell(file, _as_text(rows[:SAMPLE_ROWS]))
     filled = [n for n in range(header.data_row, len(rows)) if rows[n]]
-    columns = {
-        name: column_of([_value(rows[n][position]) for n in filled])
+    values = {
+        name: [_value(rows[n][position]) for n in filled]
         for position, name in enumerate(header.names)
     }
-    yield RowBlock(columns, lambda row: f"row {filled[row] + 1:,}")
+    columns: Cells = {name: column_of(cells) for name, cells in values.items()}
+    yield RowBlock(columns, lambda row: f"row {filled[row] + 1:,}", values=values)
 
 
-def _chosen_sheet(file: InputFile, workbook: CalamineWorkbook) -> tuple[str, list[list[Any]]]:
-    """The one named, else the first with the text column, else the longest: not a cover sheet."""
-    if (asked := file.options.sheet) is not None:
+def _chosen_sheet(file: InputFile, workbook: CalamineWorkbook, merged: bool) -> _Sheet:
+    """The one named, else the first with the text column, else the wordiest: not a cover sheet."""
+    options = file.options
+    if (asked := options.sheet) is not None:
         if (name := find_column(asked, workbook.sheet_names)) is None:
             raise file.source.error(str(unknown_choice("sheet", asked, workbook.sheet_names)))
-        return name, _rows(workbook, name)
-    sheets = {}
-    for about in workbook.sheets_metadata:
-        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            sheets[about.name] = rows = _rows(workbook, about.name)
-            header = find_header(_as_text(rows[:SAMPLE_ROWS]), file.options)
-            if names_the_text(header.names, file.options):
-                return about.name, rows
+        return _Sheet.of(workbook, name, options, merged)
+    sheets = [
+        _Sheet.of(workbook, about.name, options, merged)
+        for about in workbook.sheets_metadata
+        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
+    ]
     if not sheets:
         raise file.source.error("it has no visible sheet. Name one with --sheet.")
-    return max(sheets.items(), key=lambda sheet: len(sheet[1]))
+    named = (sheet for sheet in sheets if names_the_text(sheet.header.names, options))
+    chosen = next(named, None) or max(sheets, key=lambda sheet: sheet.words)
+    alike = [s for s in sheets if s is not chosen and s.header.names == chosen.header.names]
+    if alike and chosen.header.has_names:
+        file.report.warn(
+            f"{file.source.shown}: only the sheet {chosen.name!r} is read, and not "
+            f"{listed([repr(sheet.name) for sheet in alike])} with the same columns. Choose "
+            "one with --sheet (sheet= in Python), or save each as a file and give them all."
+        )
+    return chosen
 
 
-def _rows(workbook: CalamineWorkbook, name: str) -> list[list[Any]]:
-    """An empty row has no cells, as one stray cell far down leaves a million of them above it."""
-    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-    return [
-        row if row.count("") < len(row) else []
-        for row in (sheet.iter_rows() if sheet.start else ())
-    ]
+def _fill_merged_labels(
+    sheet: CalamineSheet, rows: list[list[Any]], header: Header, options: ReadOptions
+) -> None:
+    """A label that is merged down over several rows belongs to each. A text or an id does not."""
+    unshared = {"id", "_id", *TEXT_NAMES, *map(folded, options.columns)}
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+        at = column - (sheet.start or (0, 0))[1]
+        if not (header.data_row <= top < len(rows) and 0 <= at < len(rows[top])):
+            continue
+        label = rows[top][at]
+        is_shared = label != "" and folded(header.names[at]) not in unshared
+        if is_shared and rough_word_count(str(label)) < PROSE_WORDS:
+            for below in range(top + 1, min(bottom + 1, len(rows))):
+                if rows[below][at : at + 1] != [""]:
+                    break
+                rows[below][at] = label
 
 
 def _as_text(rows: list[list[Any]]) -> Grid:

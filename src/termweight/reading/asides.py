@@ -1,0 +1,128 @@
+"""The rows of a sheet that are no records: totals, closing notes, and its header again."""
+
+import math
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from termweight import arrow
+from termweight.cells import column_text, folded
+from termweight.reading.header import SAMPLE_ROWS, Grid
+
+_TOTAL = (
+    "(grand |sub-? ?)?tota(ls?|le|al|ux|lt)|sum|suma|summa|(gesamt|zwischen)?(summe|ergebnis)|"
+    "(ins)?gesamt|razem|celkem|összesen|yhteensä|toplam|jumlah|итого?|всего|σύνολο|"
+    "المجموع|[合总總小][计計]|総計|합계|총계|소계"
+)
+TOTAL_NAME = re.compile(rf"({_TOTAL})( genera?le?| général| geral)? ?:?")
+# Such as "North Total" and "Total hours". Arrow searches for this too.
+_TOTAL_LABEL = rf"(?i)^\s*({_TOTAL}|average|mean)($|[ :])| ({_TOTAL}):?\s*$"
+_FIGURE = re.compile(r"\W*\d[\d\W]*\w{0,3}")
+_NOTE = re.compile(r"[*†※]|(sources?|notes?|quelle|fuente|fonte|nota|источник|注|出典) ?:")
+_LONGEST_NOTE = 1000
+
+
+class Asides:
+    """Tells them by how they differ from the first rows, so that any block can be judged alone."""
+
+    def __init__(self, sample: Mapping[str, list[str]], text_columns: list[str]) -> None:
+        self._names = list(sample)
+        self._texts = list(map(self._names.index, text_columns))
+        self._heading = text_columns[-1].strip()
+        rows = [list(map(str.strip, row)) for row in zip(*sample.values(), strict=True)]
+        self._is_whole = len(rows) < SAMPLE_ROWS
+        self._records = [row for row in rows if any(row) and not self.may_close(row)]
+        self._columns = list(zip(*self._records, strict=True))
+
+    def among(
+        self, columns: Mapping[str, pa.Array], kept: NDArray[np.int64], texts: pa.Array
+    ) -> dict[int, str]:
+        """Subtotals, and the headers of files that were joined: a cell of each, by its position."""
+        suspects = arrow.to_numpy(pc.ends_with(texts, self._heading)).copy()
+        if (textless := arrow.to_numpy(pc.binary_length(texts)) == 0).any():
+            for cells in (cells for cells in columns.values() if cells.type == arrow.TEXT):
+                labels = column_text(cells.take(arrow.from_numpy(kept[textless])))
+                suspects[textless] |= arrow.to_numpy(pc.match_substring_regex(labels, _TOTAL_LABEL))
+        return {
+            position: next(filter(None, row))
+            for position, row in zip(kept[suspects], rows_at(columns, kept[suspects]), strict=True)
+            if self._is_header(row) or (not self._text(row) and self._is_total(row, closing=False))
+        }
+
+    def may_close(self, row: list[str]) -> bool:
+        return _is_alone(row) or bool(_label(row))
+
+    def closing(self, rows: Grid) -> int:
+        """Where, in a table's last rows, its totals and notes begin."""
+        start = len(rows)
+        while start and self.may_close(rows[start - 1]):
+            start -= 1
+        for at, row in enumerate(rows[start:], start):
+            rest = [later for later in rows[at:] if not self._is_total(later, closing=True)]
+            if row not in rest and all(map(_is_alone, rest)):
+                return at
+            if self._is_note(row) and all(self._is_note(r) or not self._text(r) for r in rest):
+                above = rows[at - 1] if at > start else []
+                has_heading = " " in "".join(above) and not self._text(above)
+                return at - has_heading
+        return len(rows)
+
+    def _text(self, row: list[str]) -> str:
+        return "".join(row[position] for position in self._texts)
+
+    def _is_header(self, row: list[str]) -> bool:
+        alike = sum(folded(a) == folded(b) for a, b in zip(row, self._names, strict=True))
+        return alike > max(1, len(row) / 2)
+
+    def _is_total(self, row: list[str], closing: bool) -> bool:
+        """A firm or a comment may be "Total" too, so more than the word has to show it."""
+        label, text = _label(row), self._text(row)
+        is_bare = bool(TOTAL_NAME.fullmatch(folded(label)))
+        if not (label and self._records) or (label in text and not is_bare):
+            return False
+        pairs = list(zip(row, self._columns, strict=True))
+        lacks_a_cell = any(all(column) and not cell for cell, column in pairs)
+        sums = [self._adds_up(cell, column) for cell, column in pairs if cell not in ("", label)]
+        if not closing:
+            return lacks_a_cell and bool(sums)
+        adds_up = bool(sums) and all(sums) and label == next(filter(None, row))
+        return lacks_a_cell or adds_up or (not text and (is_bare or " " not in label))
+
+    def _adds_up(self, cell: str, column: tuple[str, ...]) -> bool:
+        total, parts = _amount(cell), sum(map(_amount, column))
+        return math.isclose(total, parts, rel_tol=0.002) if self._is_whole else total >= parts > 0
+
+    def _is_note(self, row: list[str]) -> bool:
+        """A cell alone that is marked as one, or is far longer than its column's, and no text."""
+        cell = "".join(row)
+        if not (_is_alone(row) and self._records):
+            return False
+        longest = max(len(other.split()) for other in self._columns[row.index(cell)])
+        is_long = len(cell.split()) > 2 * max(longest, 1) and not cell[0].islower()
+        return bool(_NOTE.match(folded(cell))) or (is_long and not self._text(row))
+
+
+def rows_at(columns: Mapping[str, pa.Array], positions: NDArray[np.int64]) -> Grid:
+    taken = (column_text(cells.take(arrow.from_numpy(positions))) for cells in columns.values())
+    cells = [column.to_pylist() for column in taken] if len(positions) else []
+    return [list(map(str.strip, row)) for row in zip(*cells, strict=True)]
+
+
+def _is_alone(row: list[str]) -> bool:
+    return row.count("") == len(row) - 1 and max(map(len, row)) < _LONGEST_NOTE
+
+
+def _label(row: list[str]) -> str:
+    """The one cell that is no figure, if it speaks of a total."""
+    words = [cell for cell in row if len(cell) > 1 and not _FIGURE.fullmatch(cell[:100])]
+    return words[0] if len(words) == 1 and re.search(_TOTAL_LABEL, words[0][:100]) else ""
+
+
+def _amount(cell: str) -> float:
+    """Roughly, whichever mark it has for thousands."""
+    digits = re.sub(r"[.,](?=\d{3}\b)|[^-\d.,]", "", cell[:100]).replace(",", ".")
+    return float(digits) if re.fullmatch(r"-?\d+(\.\d+)?", digits) else 0.0
