@@ -137,7 +137,7 @@ def test_ids_are_exact():
     [
         ["Zürich", "Zu\u0308rich", "Zurich"],
         ["York ", "york", "Hull"],
-        [datetime(2022, 3, 1), "2022-03-01", datetime(2022, 3, 1, 9)],
+        [datetime(2022, 3, 1), "2022-03-01", datetime(2022, 3, 2, 9)],
         np.array(["2022-03-01", "2022-03-01", "2022-03-02"], "M8[ns]"),
         [7.0, "7", "007"],
         np.array([1, 1, 16777216], ">i4"),
@@ -190,11 +190,47 @@ def test_a_filter_that_leaves_nothing_says_why(finder):
         (["1/2/2024", "1/25/2024", "2/1/24 9:30 PM", "3/1/2024"], "2024-01-03", "2024-02"),
         (["2/1/2024", "25/1/2024", "1/2/2024", "1/3/2024"], "2024-01-03", "2024-02"),
         (["2 Jan 2024", "January 3rd, 2024", "2024/2/1", "01-Mar-24"], "2024-01-03", "2024-02"),
+        (["1 - Poor", "2", "3 (fair)", "4: Good"], 2, 3),
+        (["Dec-23", "January 2024", "02/2024", "2024年3月"], "2024-01", "2024-02"),
         (["1/2/2023", "1/2/2024", "3/4/2024", "1/2/2025"], 2024, 2024),
     ],
 )
 def test_a_range_reads_cells_as_people_write_them(cells, low, high, finder):
     assert sorted(finder(x=[*cells, ""])({"x": {">=": low, "<=": high}})) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2024/03/13 10:30:00 PM GMT+1",
+        "Wed, 13 Mar 2024 14:30:00 -0700",
+        "Wed Mar 13 21:30:00 +0000 2024",
+        "2024-03-13 21:30:00 UTC",
+        "Wednesday, March 13th, 2024 at 9:30 p.m. EST",
+        "13/03/2024 21:30:00.000",
+        "13.3.2024 21.30",
+        "Mittwoch, 13. März 2024 um 21:30 Uhr",
+        "13 de marzo de 2024, 21:30",
+        "13 марта 2024 г., 21:30",
+        "2024. 3. 13. 오후 9:30:00",
+        "2024年3月13日 下午9:30",
+    ],
+)
+def test_one_moment_as_programs_write_it(cell):
+    corpus, moment = tw.Corpus(["tea"], columns={"x": [cell]}), datetime(2024, 3, 13, 21, 30)
+    assert len(corpus.where({"x": {">=": moment, "<=": moment}})) == 1
+
+
+@pytest.mark.parametrize("day", ["2024-03-13 09:30", "13.03.2024", datetime(2024, 3, 13, 9)])
+def test_a_value_that_is_a_period_is_all_of_it(day, finder):
+    find = finder(x=[day, datetime(2024, 3, 14), datetime(2023, 3, 13)])
+    assert (find({"x": "2024-03-13"}), find({"x": {"!=": date(2024, 3, 13)}})) == ([0], [1, 2])
+    assert find({"x": "2024-03"}) == find({"x": 2024}) == [0, 1]
+
+
+def test_a_value_among_others_in_a_text_is_pointed_out(finder):
+    with pytest.warns(UserWarning, match="among others, such as 'Speed;Price'"):
+        assert finder(x=["Price", "Speed;Price"])({"x": "price"}) == [0]
 
 
 def test_cells_that_cannot_be_compared_are_named(finder):

@@ -96,6 +96,9 @@ def test_a_table_of_counts_is_not_taken_for_texts(command):
     [
         "document,car,bus\nD1,2,1\nD2,0,3\n",
         "term,D1,D2,Total\ncar,2,0,2\nbus,1,3,4\nTotal,3,3,6\n",
+        "Wort;D1;D2;Summe\ncar;2;0;2\nbus;1;3;4\nSumme;3;3;6\n",
+        ",car,bus\nD1,2,1\nD2,0,3\n",
+        "term,D1,D2,Document frequency\ncar,2,0,1\nbus,1,3,2\n\nSource: the book\n",
     ],
 )
 def test_a_table_may_be_turned_round_or_have_totals(table, tmp_path):
@@ -104,6 +107,39 @@ def test_a_table_may_be_turned_round_or_have_totals(table, tmp_path):
     found = corpus.terms("alpha")
     assert list(corpus.ids) == ["D1", "D2"]
     assert [list(found[name]) for name in ("term", "count")] == [["bus", "car"], [4, 2]]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| term | Doc 1 | Doc 2 |\n|---|--:|--:|\n| car | 2 | 0 |\n| bus | 1 | 3 |\n",
+        "term,Doc 1,Doc 2\ncar,2,0\nbus,1,3\n",
+        "Doc 1  Doc 2\ncar 2 0\nbus 1 3\n",
+    ],
+)
+def test_a_table_in_plain_text(table, tmp_path):
+    (path := tmp_path / "a.txt").write_text(table)
+    corpus = Corpus.from_counts(path)
+    assert (list(corpus.ids), corpus.terms("alpha")["count"]) == (["Doc 1", "Doc 2"], [4, 2])
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("term,D1,D2\ncar,2,0\nbus,1,3\nTotal words,100,200\n", "lengths.* 97 and 197"),
+        ("doc,term,count\nD1,car,2\nD1,bus,1\nD2,bus,3\n", "Pivot"),
+    ],
+)
+def test_a_table_of_another_shape_is_named(table, message, tmp_path):
+    (path := tmp_path / "a.csv").write_text(table)
+    with pytest.raises(TermweightError, match=message):
+        Corpus.from_counts(path)
+
+
+def test_labels_before_the_texts_are_pointed_out():
+    result = CliRunner().invoke(cli, ["explain", "-"], input="Doc 1: red tea\nDoc 2: soup\n")
+    assert "labels such as 'Doc 1:'" in result.stderr
 
 
 def test_a_first_row_of_counts_is_not_lost(tmp_path):

@@ -322,3 +322,11 @@ def test_a_faulty_table_keeps_its_rows_and_stops_no_other_file(index, monkeypatc
     write("notes/rows.csv", "id,text\n1,new bread")
     assert changes(index) == [("changed", "notes/rows.csv")]
     assert contents(index)["1"] == "new bread"
+
+
+def test_an_unchanged_file_settles_how_a_new_one_writes_its_dates(index):
+    write("logs/a.csv", "text,day\nold tea,25/03/2024\n")
+    index.add_files("logs", where={"day": {">=": "2024-03"}})
+    write("logs/b.csv", "text,day\nnew tea,01/04/2024\ncold tea,04/01/2024\n")
+    assert changes(index) == [("added", "logs/b.csv")]
+    assert {"new tea", "cold tea"} & set(contents(index).values()) == {"new tea"}

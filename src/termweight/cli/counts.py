@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _HEADING = "A table of counts in place of texts"
 _SAMPLE_ROWS = 20
+_LABEL = re.compile(r"(?:[^\W\d]+ ?|\()?(\d+) ?[:=.)](?!\d)")
 _ROW_OF_COUNTS = re.compile(r"\s*\S+(\s+[\d,]+){2,}\s*")
 
 
@@ -53,6 +54,13 @@ def texts_or_counts(
         rows = [corpus.texts[row] for row in range(1, min(len(corpus), _SAMPLE_ROWS))]
         if len(rows) > 1 and all(map(_ROW_OF_COUNTS.fullmatch, rows)):
             warnings.warn("This looks like a table of counts. If so, add --counts.", stacklevel=1)
+        labels = [_LABEL.match(text) for text in (corpus.texts[0], *rows)]
+        if rows and all(label and label[1] == str(n) for n, label in enumerate(labels, 1)):
+            warnings.warn(
+                f"The texts begin with labels such as {labels[0] and labels[0][0]!r}, which are "
+                "counted as words. Remove them: the documents are numbered anyway.",
+                stacklevel=1,
+            )
         return corpus
     if len(inputs) > 1 or reader.where or reader.options.keys() & {"text", "id", "split", "chunk"}:
         raise click.UsageError(

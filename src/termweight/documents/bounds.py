@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from termweight import arrow
 from termweight.cells import as_moment, as_number, cell_key, cell_text, folded
-from termweight.documents.spellings import ambiguous, conventions_met, readings
+from termweight.documents.columns import Distinct
+from termweight.documents.spellings import ambiguous, conventions_met, days, readings
 from termweight.errors import TermweightError
 
 SIGNS: dict[str, Callable[[Any, Any], Any]] = {
@@ -64,10 +65,10 @@ class Bound(NamedTuple):
         if as_number(self.text) is not None:
             settle(_rough_numbers(cells), float(self.text), float(self.text))
         if _stamp(self.text) is not None:
-            is_period = _PERIOD.fullmatch(self.text)
-            start = np.datetime64(self.text if is_period else as_moment(self.text))
+            is_whole = is_period(self.text)
+            start = np.datetime64(self.text if is_whole else as_moment(self.text))
             unit: Any = np.datetime_data(start.dtype)
-            length = np.timedelta64(int(bool(is_period)), unit)
+            length = np.timedelta64(int(is_whole), unit)
             edges = np.array([start, start + length], "datetime64[us]")
             settle(_rough_moments(cells), *edges.astype(float))
         doubtful = np.flatnonzero(answers == INCOMPARABLE)
@@ -106,6 +107,24 @@ def within(bounds: tuple[Bound, ...], cells: pa.Array, column: str) -> Answers:
     for at in np.flatnonzero(one != other)[:1]:
         raise ambiguous(typed[at], column, first[at], second[at])
     return one
+
+
+def in_periods(values: Iterable[str], cells: Distinct, others: list[str], column: str) -> list[int]:
+    """The cells that are dates in a day, month or year among `values`. `others` settle them."""
+    if not (periods := set(filter(is_period, values))):
+        return []
+    first, second = days(keys := cells.keys + others)
+    found = []
+    for at, pair in enumerate(zip(first[: len(cells.keys)], second, strict=False)):
+        one, other = (not periods.isdisjoint((day[:4], day[:7], day[:10])) for day in pair)
+        if one != other:
+            raise ambiguous(keys[at], column, *pair)
+        found += [at] * one
+    return found
+
+
+def is_period(value: str) -> bool:
+    return bool(_PERIOD.fullmatch(value))
 
 
 def witnesses(cells: pa.Array) -> dict[tuple[bool, ...], str]:

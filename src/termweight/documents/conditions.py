@@ -6,7 +6,7 @@ from itertools import starmap
 from typing import Any, NamedTuple
 
 from termweight.cells import cell_text, folded, one_or_several
-from termweight.documents.bounds import SIGNS, Bound, is_number_or_date
+from termweight.documents.bounds import SIGNS, Bound, is_number_or_date, is_period
 from termweight.errors import TermweightError
 
 _WRITTEN = re.compile(r"(.*?)(!=|>=|<=|==|=|>|<)(.*)", re.DOTALL)
@@ -38,7 +38,12 @@ class Filter(tuple[Condition, ...]):
 
     @property
     def ranged_columns(self) -> set[str]:
-        return {condition.column for condition in self if condition.ranges}
+        """A day or a month is a range too. A year is clear however its date is written."""
+        return {
+            column
+            for column, values, ranges, _ in self
+            if ranges or any("-" in value and is_period(value) for value in values)
+        }
 
     @classmethod
     def of(cls, where: Any) -> "Filter":

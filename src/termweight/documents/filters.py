@@ -1,6 +1,7 @@
 """Finds the documents that meet a filter, in memory or in a stream, and says why if none does."""
 
 import random
+import re
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from termweight import arrow
 from termweight.cells import cell_key, cell_text, find_column, folded, require_column
-from termweight.documents.bounds import INCOMPARABLE, within, witnesses
+from termweight.documents.bounds import INCOMPARABLE, in_periods, within, witnesses
 from termweight.documents.columns import Distinct
 from termweight.documents.conditions import Condition, Filter, how_to_compare, looks_like_range
 from termweight.documents.ids import Ids
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 Mask = NDArray[np.bool_]
 
 _EXAMPLES = 5
+_BETWEEN_MEMBERS = "[;|]|, "
 _KEPT_MASK_BYTES = 64 << 20
 _MOST_KEPT_MASKS = 4096
 
@@ -54,6 +56,8 @@ class Sieve:
     # By column: whether any cell could be compared with a range's ends, and one that could not.
     ordered: set[str] = field(default_factory=set)
     unordered: dict[str, str] = field(default_factory=dict)
+    # By column: a text that lists a wanted value among others.
+    listing: dict[str, str] = field(default_factory=dict)
 
     def mask(self, ids: pa.Array, names: Iterable[str], cells: Callable[[str], Distinct]) -> Mask:
         """Marks the documents that meet the filter. A column that these lack counts as blank."""
@@ -95,6 +99,7 @@ class Sieve:
         self.examples = other.examples | self.examples
         self.ordered |= other.ordered
         self.unordered = other.unordered | self.unordered
+        self.listing = other.listing | self.listing
 
     def finish(self, report: "Report") -> None:
         """Ends a pass over a stream, which has to leave something to work on."""
@@ -112,7 +117,11 @@ class Sieve:
             if condition not in self.met:
                 for value in filter(looks_like_range, condition.values):
                     raise how_to_compare(condition.column, value)
-        remarks = []
+        remarks = [
+            f"Some cells of {name!r} have the value among others, such as {cell[:60]!r}, and so do "
+            "not equal it. To mean them too, give each as a value of its own."
+            for name, cell in self.listing.items()
+        ]
         for name, cell in self.unordered.items():
             problem = f"of {name!r} cannot be compared with the range, such as {cell!r}"
             advice = "Numbers are written as 1200.5, and dates as 2022-03-01."
@@ -154,6 +163,9 @@ class Sieve:
             wanted[distinct.places.get(cell_key(value), [])] = True
         cells = distinct.values
         elsewhere = [cell for (name, _), cell in self.witnesses.items() if name == condition.column]
+        wanted[in_periods(condition.values, distinct, elsewhere, condition.column)] = True
+        if condition.values and cells.type == arrow.TEXT:
+            self._note_members(condition, cells)
         if elsewhere and cells.type == arrow.TEXT:
             cells = pa.concat_arrays([cells, arrow.from_strings(elsewhere)])
         for bounds in condition.ranges:
@@ -165,6 +177,15 @@ class Sieve:
             for text in _first_texts(others):
                 self.unordered.setdefault(condition.column, text)
         return distinct.rows_with(wanted)
+
+    def _note_members(self, condition: Condition, cells: pa.Array) -> None:
+        """A form saves several ticked answers in one cell, but "Paris, Texas" is one answer."""
+        values = set(map(folded, condition.values)) - {""}
+        for cell in cells.filter(pc.match_substring_regex(cells, _BETWEEN_MEMBERS)).to_pylist():
+            members = map(folded, re.split(_BETWEEN_MEMBERS, cell))
+            if folded(cell) not in values and not values.isdisjoint(members):
+                self.listing.setdefault(condition.column, cell)
+                break
 
     def _note_examples(self, condition: Condition, cells: pa.Array) -> None:
         if texts := _first_texts(cells):

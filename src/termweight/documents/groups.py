@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 _MOST_LISTED = 60
+_PART_OF_A_YEAR = re.compile(r"^([qht][1-4])\W+(\d{4})$")  # Such as "Q3 2023".
 _CALENDAR = (
     "january february march april may june july august september october november december",
     "monday tuesday wednesday thursday friday saturday sunday",
@@ -166,7 +167,7 @@ def text_as_label(column: str) -> TermweightError:
 
 def several_labels() -> TermweightError:
     return TermweightError(
-        "Each text takes one label, not a list. For several, take each of them in turn."
+        "Each text takes one label, not a list. Take each in turn, with --where (where in Python)."
     )
 
 
@@ -177,6 +178,6 @@ def _in_natural_order(labels: list[Any]) -> list[Any]:
     for places in _CALENDAR_PLACES:
         order = list(map(places.get, keys)) if None in order else order
     if None in order:
-        keys = as_plain_dates(keys) or keys
+        keys = as_plain_dates(keys) or [_PART_OF_A_YEAR.sub(r"\2 \1", key) for key in keys]
         order = [re.sub("[0-9]+", lambda digits: digits[0].zfill(20), key) for key in keys]
     return [labels[place] for place in sorted(range(len(labels)), key=order.__getitem__)]

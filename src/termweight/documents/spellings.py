@@ -3,36 +3,49 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
-from functools import partial
+from datetime import datetime, timedelta
+from functools import cache, partial
 
-from termweight.cells import cell_key, folded
+from termweight.cells import as_moment, cell_key, folded
 from termweight.errors import TermweightError
 
-_CURRENCY = r"(?:(?:us|[acr])?\$|[£€¥₹₩₽₺]|usd|eur|gbp|chf|kr\.?|zł|kč)"
+_CURRENCY = r"(?:(?:us|[acr])?\$|[£€¥₹₩₽₺円元원]|usd|eur|gbp|chf|kr\.?|zł|kč)"
+_SCALE_LABEL = r"(?: ?[-–=:] | \()\D+"  # As in a survey's "5 - Excellent".
 _AMOUNT = re.compile(
-    rf"([-−(]|\+|) ?({_CURRENCY})? ?([-−]?)(\d(?:[\d.,' ’]*\d)?) ?(?:{_CURRENCY})?\)?", re.ASCII
-)
-_DAY = re.compile(
-    r"(?:[a-z]{3,9}, )?(\d{1,4}|[a-z]{3,9})([-./ ]) ?(\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?[-./, ]+"
-    r"(\d{1,4})(?:,? (\d\d?):(\d\d)(?::(\d\d))? ?([ap]m)?)?",
+    rf"([-−(]|\+|) ?({_CURRENCY})? ?([-−]?)(\d(?:[\d.,' ’]*\d)?)"
+    rf"(?:{_SCALE_LABEL}| ?{_CURRENCY}?\)?)",
     re.ASCII,
 )
-_DAY_WITH_UNITS = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]", re.ASCII)
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_AFTERNOON = ("p", "오후", "下午", "午後")
+_TIME = re.compile(
+    r"(?:[ t]|(오전|오후|上午|下午|午前|午後) ?)"
+    r"(\d\d?)(?::|(?<=\d{4} \d)\.|(?<=\d{4} \d\d)\.)(\d\d)"
+    r"(?:[:.](\d\d)(?:[.,]\d+)?)?(?: ?([ap])\.? ?m\.?)?(?: ?(?:z|utc|uhr|[a-z]{2,3}t)\b)?"
+    r"(?: ?([-+])(\d\d?):?(\d\d)?)?",
+    re.ASCII,
+)
+_DATE_PART = re.compile(r"[0-9]+|[^\W\d年月日년월일]+|[^-./, 年月日년월일]")
+_FILLERS = "st nd rd th er of at de del um à г года feira".split()  # noqa: SIM905
+_LANGUAGES = "de fr es pt it nl sv da nb fi pl cs ro hu tr id el ru uk en-GB en".split()  # noqa: SIM905
 # As in POSIX, 69 is 1969 and 68 is 2068.
 _FIRST_YEAR = 1969
+_LONGEST_DATE = 80
+_DIGIT = re.compile("[0-9]")
 
 
 def readings(cells: list[str]) -> list[list[str]]:
     """The cells in plain form, under each of the two conventions that the column leaves open."""
     texts = list(map(folded, cells))
     amounts = _under_each(texts, partial(_amount, "."), partial(_amount, ","))
-    days = _under_each(texts, partial(_day, True), partial(_day, False))
     return [
         [amount or day or text for amount, day, text in zip(*both, texts, strict=True)]
-        for both in zip(amounts, days, strict=True)
+        for both in zip(amounts, days(texts), strict=True)
     ]
+
+
+def days(texts: list[str]) -> list[list[str]]:
+    """As `readings`, of folded texts, with "" for each that is no date."""
+    return _under_each(texts, partial(_day, True), partial(_day, False))
 
 
 def conventions_met(text: str) -> tuple[bool, ...]:
@@ -45,7 +58,7 @@ def as_plain_dates(keys: list[str]) -> list[str]:
     """Year first, if all of them are dates and can be read in only one way. Otherwise none."""
     if not all(_day(True, key) or _day(False, key) for key in keys):
         return []
-    one, other = _under_each(keys, partial(_day, True), partial(_day, False))
+    one, other = days(keys)
     return one if one == other else []
 
 
@@ -80,22 +93,56 @@ def _amount(decimal_mark: str, text: str) -> str:
 
 
 def _day(is_day_first: bool, text: str) -> str:
-    if not (found := _DAY.fullmatch(_DAY_WITH_UNITS.sub(r"\1-\2-\3", text))):
+    """A moment, or a month such as 2024-03. As in `as_moment`, one with a zone is moved to UTC."""
+    if len(text) > _LONGEST_DATE or text.isdigit() or not _DIGIT.search(text):
         return ""
-    day, mark, month, year, hours, minutes, seconds, half = found.groups("")
-    if len(day) == 4 and day.isdigit():
-        year, day = day, year
-    elif day.isalpha() or not (is_day_first or month.isalpha() or mark == "."):
-        day, month = month, day
-    with suppress(ValueError):
-        hour = int(hours or 0)
-        moment = datetime(
-            int(year) if len(year) == 4 else _FIRST_YEAR + (int(year) - _FIRST_YEAR) % 100,
-            _MONTHS.index(month[:3]) + 1 if month.isalpha() else int(month),
-            int(day),
-            hour % 12 + 12 * (half == "pm") if half else hour,
-            int(minutes or 0),
-            int(seconds or 0),
-        )
-        return str(moment) if len(year) in (2, 4) else ""
+    if moment := as_moment(text):
+        return str(moment)
+    time = _TIME.search(text)
+    date = text.replace(time[0], " ") if time else text
+    before, hours, minutes, seconds, after, sign, *zone = time.groups("") if time else [""] * 8
+    hour, half = int(hours or 0), before or after
+    with suppress(ValueError, KeyError, OverflowError):
+        year, month, day = _date(is_day_first, date)
+        hour = hour % 12 + 12 * (half in _AFTERNOON) if half else hour
+        moment = datetime(year, month, int(day or 1), hour, int(minutes or 0), int(seconds or 0))
+        ahead = timedelta(hours=int(sign + (zone[0] or "0")), minutes=int(sign + (zone[1] or "0")))
+        return str(moment - ahead) if day else str(moment)[:7]
     return ""
+
+
+def _date(is_day_first: bool, text: str) -> tuple[int, int, str]:
+    """Its year, month and any day. Whatever is no date raises an error."""
+    parts = _DATE_PART.findall(text)
+    numbers = [part for part in parts if part.isdigit()]
+    # Of two, the last: "mar" is also Tuesday.
+    named = [month for part in parts if not part.isdigit() and (month := _date_words()[part])][-1:]
+    if not numbers or not set(map(len, numbers)) <= {1, 2, 4}:
+        raise ValueError(text)
+    is_year_first = len(numbers[0]) == 4
+    year = numbers.pop(0 if is_year_first else -1)
+    if not (is_year_first or is_day_first or "." in text):
+        numbers.reverse()
+    month, *day = named + numbers if named or is_year_first else numbers[::-1]
+    # "Mar-24" is a month, but "24-Mar" and "Mar 24" are days, and "1.2024" is a number.
+    is_month = len(year) == 4 and (named or "." not in text)
+    is_month = is_month or (named and text == f"{parts[0]}-{year}")
+    if len(year) == 1 or day[1:] or not (day or is_month):
+        raise ValueError(text)
+    full = int(year) if len(year) == 4 else _FIRST_YEAR + (int(year) - _FIRST_YEAR) % 100
+    return full, int(month), "".join(day)
+
+
+@cache
+def _date_words() -> dict[str, str]:
+    """The number of each month by its names, from ICU. Weekdays and fillers have none."""
+    from icu4py.messageformat import MessageFormat
+
+    words = dict.fromkeys(_FILLERS, "")
+    for pattern, are_months in ("EEE EEEE", False), ("MMM MMMM LLLL", True):
+        for language in _LANGUAGES:
+            names = MessageFormat(f"{{day,date,{pattern}}}", language)
+            for month in range(1, 13):  # In 2024, the 15th of some month falls on every weekday.
+                found = _DATE_PART.findall(folded(names.format({"day": datetime(2024, month, 15)})))
+                words |= dict.fromkeys(found, str(month) if are_months else "")
+    return words

@@ -14,13 +14,13 @@ from termweight.reading.options import ReadOptions
 DOCUMENT_NAMES = frozenset({"text", "body", "content"})
 TEXT_NAMES = DOCUMENT_NAMES | {"comment", "feedback", "message", "review", "sentence", "tweet"}
 TERM_NAMES = frozenset({"term", "terms", "word", "words", "token"})
-DOCUMENT_ID_NAMES = frozenset({"doc", "docs", "document", "documents", "id"})
+DOCUMENT_ID_NAMES = frozenset({"doc", "docs", "document", "documents", "id", "docid", "doc id"})
 _TITLES = frozenset({"title", "name", "subject", "headline", "heading"})
 # These hold what someone concluded of a text, and not what it says.
 _ANSWERS = frozenset({"label", "labels", "sentiment", "target", "cluster"})
 _MOST_LISTED = 40
 _FIGURE = re.compile(r" *[-–—]?[\d,. ]*")
-_NUMBERED_DOCUMENT = re.compile(r"(?:d|doc\w*|text|)[-_ .#]*\d{1,3}(?: \(\d+\))?")
+NUMBERED_DOCUMENT = re.compile(r"(?:d|doc\w*|text|)[-_ .#]*\d{1,3}(?: \(\d+\))?")
 
 
 class _Export(NamedTuple):
@@ -105,7 +105,7 @@ def _holds_counts(sample: Mapping[str, list[str]]) -> bool:
         return "0" in figures or "".join(terms).islower()
     return (
         name in DOCUMENT_ID_NAMES
-        or all(_NUMBERED_DOCUMENT.fullmatch(folded(other)) for other, _ in others)
+        or all(NUMBERED_DOCUMENT.fullmatch(folded(other)) for other, _ in others)
         or ("0" in figures and "".join(terms).islower() and not is_name(first))
     )
 
@@ -124,7 +124,7 @@ def _wordiest(sample: Mapping[str, list[str]], id_column: str | None, any_will_d
         if len(candidates) == 1:
             return candidates[0]
     if any_will_do and words:
-        return next(iter(wordy or words))
+        return max(words, key=words.__getitem__)
     listed = [repr(name[:80]) for name in sample][:_MOST_LISTED]
     more = f" and {len(sample) - len(listed):,} more" if len(sample) > len(listed) else ""
     raise TermweightError(

@@ -107,7 +107,8 @@ def update(writer: Writer, threads: int | None, processes: bool) -> Table:
     read, unread = [], set(survey.unread)
     for given, sources in _outdated(survey, ledger):
         ledger.name_apart(sources)
-        report = _read_sound_files(writer, ledger, sources, given, threads, processes)
+        sieve = _surveyed(survey, given, threads)
+        report = _read_sound_files(writer, ledger, sources, given, sieve, threads, processes)
         unread |= report.unread
         for source in sources:
             if source.shown in report.files:
@@ -123,11 +124,23 @@ def update(writer: Writer, threads: int | None, processes: bool) -> Table:
     return Table({name: [getattr(row, name) for row in changes] for name in Change._fields})
 
 
+def _surveyed(survey: Survey, given: Input, threads: int | None) -> Sieve:
+    """Whether 03/01/2024 is in a range may show only in a file that has not changed."""
+    sieve = Sieve(Filter.restored(given.where))
+    for source, other in survey.files.values() if sieve.filter.ranged_columns else ():
+        may_spell = source.is_table or source.format.module == "markdown"
+        if may_spell and other.where == given.where:
+            with suppress(TermweightError), warnings.catch_warnings(action="ignore"):
+                sieve.survey(_stream([source], given, threads, processes=False))
+    return sieve
+
+
 def _read_sound_files(
     writer: Writer,
     ledger: Ledger,
     sources: list[Source],
     given: Input,
+    surveyed: Sieve,
     threads: int | None,
     processes: bool,
 ) -> Report:
@@ -135,7 +148,7 @@ def _read_sound_files(
     report = Report()
     while sound := [source for source in sources if source.path not in report.unread]:
         stream = _stream(sound, given, threads, processes)
-        sieve = Sieve(Filter.restored(given.where))
+        sieve = Sieve(surveyed.filter, surveyed.witnesses)
         try:
             with writer.attempt():
                 read_files(writer, ledger, stream, sieve, given.rules, is_asked=False)

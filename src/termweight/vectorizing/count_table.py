@@ -6,15 +6,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from termweight import limits
-from termweight.cells import cell_text, find_column, folded, is_several, require_column
+from termweight.cells import cell_text, folded, is_several, require_column
 from termweight.errors import TermweightError, whole_number
-from termweight.phrasing import counted, quoted
+from termweight.phrasing import counted, listed, quoted
 from termweight.reading import read
-from termweight.reading.choosing import DOCUMENT_ID_NAMES, TERM_NAMES
+from termweight.reading.asides import TOTAL_NAME
+from termweight.reading.choosing import DOCUMENT_ID_NAMES, NUMBERED_DOCUMENT, TERM_NAMES
 
 _WHOLE = re.compile(r"\d{1,15}(\.0{1,2})?|\d{1,3}([, ']\d{3}){1,4}", re.ASCII)
 _NONE = ("", "-", "–", "—")
-_TOTAL_NAMES = ("total", "totals", "sum")
+_DF_NAME = re.compile(r"df[_(]?[tix]?\)?|doc(ument|\.)?[ _]freq(uency|\.)?( \(df\))?")
+_LENGTH_NAME = re.compile(r"(total|number of) (words|terms|tokens)|doc(ument)? length")
+_RULED_LINE = re.compile(r"[-=|+:\s]*")
+_SPACED_NAME = re.compile(r"(?i)doc\w* \d+|\S+")
 
 Cells = dict[str, list[Any]]
 Counts = dict[str, list[int]]
@@ -73,8 +77,12 @@ def _of_file(source: Any, options: dict[str, Any]) -> Cells:
     if found.columns.own:
         return {name: found.columns[name].to_pylist() for name in found.columns.own}
     # Plain text, as when a table is copied from a page.
-    lines = [line for text in found.texts.to_pylist() for line in text.splitlines() if line.strip()]
-    return _of_rows([line.split("\t" if "\t" in line else None) for line in lines])
+    lines = "\n".join(found.texts.to_pylist()).splitlines()
+    top, *body = [line.strip("| ") for line in lines if not _RULED_LINE.fullmatch(line)] or [""]
+    mark = next((mark for mark in "|\t;," if mark in top), None)
+    rows = [top.split(mark) if mark else _SPACED_NAME.findall(top)]
+    rows += [line.split(mark) for line in body]
+    return _of_rows([list(map(str.strip, row)) for row in rows])
 
 
 def _of_memory(table: Any) -> Cells:
@@ -140,20 +148,41 @@ def _check_header(names: list[str]) -> None:
 
 
 def _with_terms_in_rows(columns: Cells) -> Cells:
-    """Turns a table round if its first column is named as that of the documents."""
-    first, *others = list(columns) or [""]
-    if folded(first) not in DOCUMENT_ID_NAMES or all(name[-1:].isdigit() for name in others):
-        return columns
-    return _of_rows([[name, *cells] for name, cells in columns.items()])
+    """Turns a table round if its first column holds D1, D2 and so on, or is named for documents."""
+    first, *others = list(map(folded, columns)) or [""]
+    labels = [folded(cell_text(cell)) for cell in next(iter(columns.values()), [])]
+    if len(others) == 2 and len(set(labels)) < len(labels) and TERM_NAMES & set(others):
+        raise TermweightError(
+            "This table has a row for each document and term. Pivot it, so that each term has one "
+            "row and each document a column."
+        )
+    numbered = [name for name in labels if NUMBERED_DOCUMENT.fullmatch(name) and name[0].isalpha()]
+    are_numbered = 2 * len(numbered) > len(labels) and first not in TERM_NAMES
+    is_named = first.replace("_", " ") in DOCUMENT_ID_NAMES
+    if are_numbered or (is_named and not all(name[-1:].isdigit() for name in others)):
+        return _of_rows([[name, *cells] for name, cells in columns.items()])
+    return columns
 
 
 def _without_totals(terms: list[str], counts: Counts) -> tuple[list[str], Counts]:
     """A last row or column that is named so, and does add the others up."""
-    if folded(terms[-1]) in _TOTAL_NAMES and all(2 * c[-1] == sum(c) for c in counts.values()):
-        terms, counts = terms[:-1], {name: column[:-1] for name, column in counts.items()}
+    label, spare = folded(terms[-1]), [2 * column[-1] - sum(column) for column in counts.values()]
+    if terms[1:] and (TOTAL_NAME.fullmatch(label) or _LENGTH_NAME.fullmatch(label)):
+        if not any(spare):
+            terms, counts = terms[:-1], {name: column[:-1] for name, column in counts.items()}
+        elif min(spare) >= 0:
+            raise TermweightError(
+                f"The row {quoted(terms[-1])} seems to give the documents' lengths. In its place, "
+                f"put a term “other” with the rest of their words: {listed(list(map(str, spare)))}. "
+                "If it is a term, move it up."
+            )
     *names, last = counts
     rows = zip(*counts.values(), strict=True)
-    if names and folded(last) in _TOTAL_NAMES and all(2 * row[-1] == sum(row) for row in rows):
+    if (
+        names
+        and TOTAL_NAME.fullmatch(folded(last))
+        and all(2 * row[-1] == sum(row) for row in rows)
+    ):
         counts = {name: counts[name] for name in names}
     return terms, counts
 
@@ -173,7 +202,9 @@ def _df_cells(columns: Cells, terms: list[str], df: Any) -> Sequence[Any] | None
     """The given document frequencies. A column of them is taken out of `columns`."""
     if isinstance(df, str):
         return columns.pop(require_column(df, columns))
-    own = columns.pop(find_column("df", columns) or "df", None)
+    own = columns.pop(
+        next((name for name in columns if _DF_NAME.fullmatch(folded(name))), "df"), None
+    )
     if df is None:
         return own
     if hasattr(df, "keys") and all(isinstance(term, str) for term in df.keys()):  # noqa: SIM118
