@@ -174,6 +174,12 @@ def test_a_bad_row_late_in_a_stream_adds_nothing(monkeypatch, segment_bytes):
     assert ids() == ["hot soup.md", "trip.md"]
 
 
+def test_a_table_with_no_clear_text_is_indexed_as_it_is_searched():
+    write("shop.csv", "Brand,Colour\nAcme,red\nBolt,green")
+    run("index add idx shop.csv")
+    assert rows("search idx green")[0]["score"] == rows("search shop.csv green")[0]["score"]
+
+
 def test_a_typed_query_has_operators_and_typos():
     Path("d.csv").write_text("id,text\na,tea with milk\nb,tea with lemon\nc,milk and oat tea\n")
     cases = {

@@ -118,8 +118,18 @@ def test_a_text_that_is_named_narrows_the_search(tmp_path, header, options, foun
         assert [word for word in ("kettle", "kitchen") if len(searched.search(word))] == found
 
 
-def test_an_index_without_texts_finds_other_cells_but_keeps_no_copy_of_them(tmp_path):
+def test_an_index_without_texts_finds_other_cells(tmp_path):
     (path := tmp_path / "shop.csv").write_text(SHOP)
     index = tw.Index.create(tmp_path / "index", tw.Corpus.read(path), store_text=False)
     assert index.search("kettle")["snippet"] == [None]
-    assert "searched" not in index.snapshot().documents.fields
+
+
+def test_similar_compares_the_texts_alone(tmp_path):
+    (path := tmp_path / "shop.csv").write_text(
+        f"{SHOP}EF-1,Steel Lantern,9,,,new,It gives a bright steel light in no time\n"
+    )
+    _, *indexes = every_kind(path)
+    texts = tw.Corpus.read(path, "Description", analyzer=indexes[0].analyzer)
+    for index in indexes:
+        for asked in {}, {"text": "steel lantern"}:
+            assert list(index.similar(**asked)["score"]) == list(texts.similar(**asked)["score"])

@@ -79,7 +79,8 @@ def add(
     if is_last and Path(folder).exists() and not is_index(folder):
         raise click.UsageError(f'INDEX comes first: index add "{inputs[-1]}" "{folder}"')
     with creating_or_editing(absolute(folder), analyzer, not no_store_text, threads) as writer:
-        added, deleted = feed(writer, reader.stream(inputs, indexed=True), prune, reader.where)
+        stream = reader.stream(inputs, indexed=True, records=True)  # As for a search of the files.
+        added, deleted = feed(writer, stream, prune, reader.where)
     index = Index.open(folder)
     summarise(
         index.analyzer.describe(),

@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from termweight import arrow
+from termweight.analysis.analyzer import Analyzer
 from termweight.cells import column_text
 from termweight.documents.collection import Collection
+from termweight.engine.counting import Counter
+from termweight.engine.counts import Counts
 from termweight.engine.intake import as_texts
 
 BETWEEN_CELLS = " | "
@@ -51,3 +55,10 @@ def after_cells(cells: Any, texts: Any) -> Any:
     return pc.binary_join_element_wise(
         cells.fill_null(nothing), as_texts(texts).to_arrow(), nothing
     )
+
+
+def without_cells(counts: Counts, cells: pa.Array, analyzer: Analyzer) -> Counts:
+    """The counts of the texts alone, from those of `after_cells`."""
+    theirs = Counter(analyzer.recipe, counts.terms).count(cells.fill_null(arrow.literal("")))
+    own = (counts.to_csr() - theirs.to_csr()).maximum(0)
+    return Counts(own.indptr.astype(np.int64), own.indices, own.data, counts.terms).select()

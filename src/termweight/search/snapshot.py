@@ -19,6 +19,7 @@ from termweight.engine.counts import Counts
 from termweight.errors import TermweightError
 from termweight.search.manifest import NAME, Listed, Manifest, no_index
 from termweight.search.numbering import Alive, Numbering
+from termweight.search.other_cells import without_cells
 from termweight.search.postings import InvertedFile
 from termweight.search.queries import QueryReader
 from termweight.search.searcher import Searcher
@@ -78,7 +79,7 @@ class StoredTexts:
         part, row = self._numbering.row(number)
         segment, text = self._parts[part].segment, self[number]
         cells = SEARCHED in segment.fields and segment.field(SEARCHED)[row].as_py()
-        return f"{cells}{text}" if cells else text
+        return f"{cells}{text}" if cells and text is not None else text
 
     def take(self, numbers: NDArray[np.integer]) -> list[str | None]:
         return [self[number] for number in numbers.tolist()]
@@ -252,8 +253,11 @@ class Snapshot:
 
     @cached_property
     def counts(self) -> Counts:
-        """What counting the live documents afresh would give, a row for each of `ids`."""
-        return self.documents.inverted.to_counts()
+        """What counting the live texts afresh would give, a row for each of `ids`."""
+        counts = self.documents.inverted.to_counts()
+        if SEARCHED not in self.documents.fields:
+            return counts
+        return without_cells(counts, self.documents.field(SEARCHED), self.analyzer)
 
     @cached_property
     def searcher(self) -> Searcher:

@@ -256,7 +256,7 @@ class Writer:
         fields = documents.column_names
         texts = after_cells(documents[SEARCHED] if SEARCHED in fields else None, texts)
         if not self.settings.store_text:
-            documents = documents.drop_columns([f for f in fields if f in ("text", SEARCHED)])
+            documents = documents.drop_columns("text")
         paths = stored_paths(fields, documents.column)
         names = file_names(documents["id"], paths, analyzer)
         if names is None and Written.suits(texts, analyzer):
