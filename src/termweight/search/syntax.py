@@ -23,7 +23,8 @@ class Clause(NamedTuple):
     is_prefix: bool = False  # Whether its last word need only start a word.
 
 
-_CONJUNCTIONS = {Clause("AND"): REQUIRED, Clause("OR"): ""}
+_AND, _OR, _NOT = map(Clause, ["AND", "OR", "NOT"])
+_CONJUNCTIONS = {_AND: REQUIRED, _OR: ""}
 
 
 def plain_clauses(query: str) -> list[Clause]:
@@ -38,7 +39,18 @@ def clauses(query: str) -> list[Clause]:
         is_prefix, is_phrase = words.endswith("*"), not text
         words = words.rstrip("*") if is_prefix else phrase or text
         found.append(Clause(words, sign or REQUIRED * is_phrase, is_phrase, is_prefix))
-    return _conjoined(found)
+    return _conjoined(_denied(found))
+
+
+def _denied(typed: list[Clause]) -> list[Clause]:
+    """Follows NOT between two clauses. Before more capitals, as in NOT NULL, it is text."""
+    found: list[Clause] = []
+    for clause in typed:
+        if found[1:] and found[-1] == _NOT and (found[-2] == _AND or not clause.text.isupper()):
+            found[-1] = clause._replace(sign=EXCLUDED)
+        else:
+            found.append(clause)
+    return found
 
 
 def _conjoined(typed: list[Clause]) -> list[Clause]:
