@@ -22,6 +22,7 @@ _ARABIC_VOWELS = (
     "\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670"
     "\u06d6-\u06dc\u06df-\u06e4\u06e7\u06e8\u06ea-\u06ed"
 )
+HALF_SPACE = "\u200c"  # Persian parts a compound with it, where people also type a space or none.
 _TATWEEL = "\u0640"  # It only stretches a word.
 _DROPPED = re.compile(f"[{_INVISIBLE}{_HEBREW_POINTS}{_ARABIC_VOWELS}{_TATWEEL}]")
 _LATIN_OR_GREEK_ACCENTS = re.compile("(?<=[A-Za-z\u00c0-\u02af\u0370-\u03ff])[\u0300-\u036f]+")
@@ -79,7 +80,11 @@ def _simplifier() -> Callable[[str], str]:
 
 @cache
 def word_folding(
-    keep_case: bool, fold_accents: bool, hebrew_marks: bool = False, forms_of: str | None = None
+    keep_case: bool,
+    fold_accents: bool,
+    hebrew_marks: bool = False,
+    forms_of: str | None = None,
+    half_space: str = "",
 ) -> Folding:
     """Normalises, and turns each separator outside ASCII into a space, a hyphen or else "|".
 
@@ -88,11 +93,14 @@ def word_folding(
     Args:
         hebrew_marks: Geresh and gershayim become the quotation marks that are typed for them.
         forms_of: A language, to give each character its `common_form` in it.
+        half_space: What to make of HALF_SPACE.
     """
 
     def replace(character: str) -> str:
         if character in _TYPED_APOSTROPHES:
             return "'"
+        if character == HALF_SPACE and half_space:
+            return half_space
         if hebrew_marks and character in _HEBREW_MARKS:
             return _HEBREW_MARKS[character]
         replacement = normalise(character, keep_case, fold_accents)

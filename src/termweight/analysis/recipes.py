@@ -155,7 +155,8 @@ def _folding(analyzer: Rules, keep_case: bool, fold_accents: bool) -> Folding:
     # Only these languages have forms of their own, so all the others can share one table.
     language = analyzer.language if analyzer.language in ("fa", "ja") else languages.NO_LANGUAGE
     forms_of = language if analyzer.variants else None
-    return word_folding(keep_case, fold_accents, bool(analyzer.abbreviations), forms_of)
+    half_space = "-" * (language == "fa" and adds_forms(analyzer))
+    return word_folding(keep_case, fold_accents, bool(analyzer.abbreviations), forms_of, half_space)
 
 
 def _elision(analyzer: Rules) -> list[Step]:

@@ -112,7 +112,7 @@ def respelling(language: str, fold_accents: bool, stemmed: bool) -> Step:
             group[:] = {next(terms) or word: word for word in group}.values()
         return Groups.of(groups)
 
-    marks = "'وف" if language == "ar" else "'"
+    marks = "'" + variants.FIRST_OF_PREFIXES.get(language, "")
     rewrite_some = partial(_if_spelled_otherwise, language, marks, rewrite)
     return Step("add other spellings", NOT_PLAIN, rewrite_some)
 

@@ -1,5 +1,6 @@
 """The other ways in which people type a word: closed up, in parts, or without its accents."""
 
+import re
 from collections.abc import Callable, Collection
 from functools import cache
 from itertools import chain
@@ -24,8 +25,11 @@ _ACCENTED = range(0xC0, 0x400), range(0x1E00, 0x2000)  # Latin and Greek.
 _COMBINING = range(0x300, 0x370)
 _TYPED_AS = {"œ": "oe", "æ": "ae", "ð": "d", "þ": "th", "ı": "i", "ё": "е", "ґ": "г", "ى": "ي"}
 _TYPED_AS |= dict.fromkeys("أإآٱ", "ا") | dict.fromkeys("ةۀہ", "ه")
-# Arabic writes "and" and "the" onto a word, and its stemmer takes off either one but not both.
-_AND_THE, _SHORTEST_AFTER_AND = ("وال", "فال"), 6
+_TYPED_AS |= {"\u093c": "", "\u0901": "\u0902"}  # Devanagari's nukta and candrabindu.
+# Small words that are written onto the next one. Arabic's stemmer takes off "and" or "the", but
+# not both. Hebrew has no stemmer, and its other prefixes too often are a word's own first letter.
+_PREFIXES = {"ar": re.compile("[وف](?=ال...)"), "he": re.compile("(ו?[הבל]|[שמ]ה|ו)(?=...)")}
+FIRST_OF_PREFIXES = {"ar": "وف", "he": "והבלשמ"}
 
 
 def words_of(joined: Strings, folding: Folding) -> Groups:
@@ -69,8 +73,8 @@ def spellings(language: str, word: str, bare: str) -> list[str]:
     found = [word] if bare == word else [bare, word]
     if "'" in bare and (closed := bare.replace("'", "")).isalnum():
         found += closed, max(bare.split("'"), key=len)
-    if language == "ar" and word.startswith(_AND_THE) and len(word) >= _SHORTEST_AFTER_AND:
-        found.append(word[1:])
+    if language in _PREFIXES and (prefix := _PREFIXES[language].match(word)):
+        found.append(word[prefix.end() :])
     return found
 
 
