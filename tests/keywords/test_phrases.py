@@ -197,10 +197,19 @@ def test_repeated_chinese_words_join():
         ("Die Straße ist in der Stadt", "Straße"),
         ("It is a cre\u0300me", "crème"),
         ("猫", "猫"),
+        ("ติดตั้งแพกเกจ ลบแพกเกจ แพกเกจ", "แพกเกจ"),
+        ("고양이가 소파에서 잔다. 고양이는 참치를 좋아해요. 고양이", "고양이"),
+        ("스마트폰을 출시했다. 스마트폰이 있습니다", "스마트폰"),
+        ("این نرم\u200cافزار برای ما است و از آن", "نرم\u200cافزار"),
     ],
 )
 def test_other_scripts(text, expected):
     assert expected in keywords(text, 2)
+
+
+def test_a_set_phrase_gets_no_spaces_in_a_script_without_them():
+    texts, groups = ["エラーが発生しました。"] * 4 + ["画像を保存します。"] * 4, [0] * 4 + [1] * 4
+    assert tw.Corpus(texts).keywords(1, by=groups)["term"] == ["エラーが発生", "画像を保存"]
 
 
 def test_token_lists_are_not_split_again():

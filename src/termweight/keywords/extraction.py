@@ -14,7 +14,7 @@ from termweight.documents.collection import Collection
 from termweight.documents.groups import Groups
 from termweight.engine.counts import SparseRows, entry_rows
 from termweight.errors import TermweightError, whole_number
-from termweight.kernels.phrases.runs import LISTED_AS_WEAK
+from termweight.kernels.phrases.runs import LETTER, LISTED_AS_WEAK
 from termweight.keywords.lexicon import Words
 from termweight.keywords.ranking import rank
 from termweight.keywords.result import Keywords
@@ -76,6 +76,7 @@ def _let_evidence_outweigh_lists(
     width = runs.lexicon.term_count
     clear = (entry_rows(weights.indptr).astype(np.int64) * width + weights.indices)[are_clear]
     weak = np.flatnonzero(runs.roles & LISTED_AS_WEAK)
+    weak = weak[runs.roles[weak] & LETTER == 0]
     uses = (group_tokens.searchsorted(weak, "right") - 1) * width + runs.terms[weak]
     runs.roles[weak[np.isin(uses, clear)]] &= ~LISTED_AS_WEAK
 

@@ -15,6 +15,7 @@ from termweight.kernels.phrases import runs as kernels
 from termweight.kernels.text.characters import UNSPACED
 from termweight.keywords import roles as word_roles
 from termweight.keywords.foreign import foreign_stop_words
+from termweight.keywords.korean import without_particles
 from termweight.keywords.marked import written_words
 
 
@@ -57,13 +58,15 @@ class Words(NamedTuple):
             words = np.flatnonzero(roles & (kernels.NUMBER | kernels.REMOVED) == 0)
             listed = written.terms.take(words).tolist()
             roles[words] |= word_roles.listed_roles(listed, str(analyzer.language))
+        shown = written.terms if tokenized else without_particles(written.terms, roles)
+        spellings = spellings if shown is written.terms else shown.tolist()
         terms, removed, term_count = _terms(spellings, analyzer, tokenized, threads)
         roles[removed] |= kernels.REMOVED
         word_roles.mark_names(written, terms, roles)
         if any_language:
             written.ids[foreign_stop_words(written, roles)] = len(roles)
         forms = _preference(roles), _final_forms(written.terms, terms, roles)
-        lexicon = Lexicon(_recomposed(written.terms), terms, term_count, *forms, tokenized)
+        lexicon = Lexicon(_recomposed(shown), terms, term_count, *forms, tokenized)
         return cls(written, np.append(roles, np.int32(kernels.MARK)), lexicon)
 
 

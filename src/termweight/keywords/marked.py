@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 
 from termweight.analysis.analyzer import Analyzer
-from termweight.analysis.normalisation import word_folding
+from termweight.analysis.normalisation import HALF_SPACE, word_folding
 from termweight.analysis.steps import POINT, only_with
 from termweight.analysis.variants import words_of
 from termweight.engine.counting import Sequences, sequences
@@ -35,6 +35,8 @@ def written_words(texts: Texts, analyzer: Analyzer, threads: int | None) -> Sequ
             texts, Recipe(word_folding(True, False), tokenizer=analyzer.tokenizer), threads
         )
     splitting = Analyzer(language=analyzer.language, keep_case=True).settle("weights").recipe
+    if analyzer.language == "fa":  # To its readers, a word without its half space is misspelt.
+        splitting = replace(splitting, folding=word_folding(True, False, half_space=HALF_SPACE))
     parting = partial(only_with, POINT, partial(_parted_at_points, splitting.folding))
     steps = (Step(SPLITTING, NOT_PLAIN, parting), *splitting.steps)
     marked = _Marked(

@@ -24,6 +24,7 @@ _LISTED_ROLES = {
     "negators": runs.NEGATOR | runs.REMOVED,
 }
 _SHORTEST_BEFORE_ENDING = 2
+_FIRST_IDEOGRAPH = 0x3400
 # Digits with at most this many letters after them are an amount: 30bn, 4th, 25kg.
 _LONGEST_UNIT = 3
 
@@ -41,6 +42,7 @@ def spelling_roles(words: list[str], tokenized: bool) -> NDArray[np.int32]:
     single = np.fromiter(map(len, words), np.int64, len(words)) == 1
     capitals = _test(str.isupper, words)
     roles[single] |= runs.VAGUE
+    roles[single & ~capitals & (initials < _FIRST_IDEOGRAPH)] |= runs.LETTER
     roles[capitals & ~single] |= runs.ALL_CAPITALS
     roles[np.fromiter(map(str.__ne__, words, map(str.lower, words)), np.bool_)] |= runs.CAPITAL
     return roles

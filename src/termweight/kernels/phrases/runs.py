@@ -26,7 +26,9 @@ NEGATOR = 1 << 13  # Such as "not".
 NEGATED = 1 << 14  # Given to a negator, and to the words up to the last that it denies.
 CONNECTOR = 1 << 15  # Such as "of": the stop word that set phrases most often hold.
 ALTERNATIVE = 1 << 16  # Such as "or", over which a negation goes on.
-JOINER_SHIFT = 17
+LETTER = 1 << 17  # One that is no word: in a script without spaces, a crumb of an unknown one.
+CLOSING = 1 << 18  # A word with a particle on its end, which no phrase goes past.
+JOINER_SHIFT = 19
 
 # The link from a word to the one before: NONE starts a run, LOOSE is a weak tie ("new car"), and
 # TIGHT is written with no space. BRIDGE is on either side of the "of" in "cost of living".
@@ -92,7 +94,7 @@ def _compound(words: Int32s, roles: Int32s, start: int, end: int) -> tuple[int, 
         elif role & _WEAK and part & _WEAK:
             role = cased | VAGUE
         else:
-            role = cased | part & UNFINISHED
+            role = cased | part & (UNFINISHED | CLOSING)
         last += 2
     return role, last
 
@@ -100,7 +102,7 @@ def _compound(words: Int32s, roles: Int32s, start: int, end: int) -> tuple[int, 
 @helper
 def _link(before: int, role: int) -> int:
     """The link between two neighbours that are both kept."""
-    if before & NUMBER:
+    if before & (NUMBER | CLOSING):
         return NONE
     if before & role & ALL_CAPITALS:
         # A headline leaves out the small words that would show where its phrases end.
@@ -109,6 +111,8 @@ def _link(before: int, role: int) -> int:
         return NAME_EDGE if before & POSSESSIVE else IN_NAME
     if (before | role) & FILLER:
         return NONE
+    if before & role & UNSPACED and (before | role) & LETTER:
+        return COMPOUND
     if (before | role) & UNSPACED:
         return NONE if (before | role) & VAGUE else TIGHT
     if before & (MODIFIER | POSSESSIVE):

@@ -3,9 +3,9 @@
 import numpy as np
 
 from termweight.kernels.arrays import Bytes, Float32s, Int32s, Int64s, Packed
-from termweight.kernels.compile import kernel
+from termweight.kernels.compile import helper, kernel
 from termweight.kernels.phrases.evidence import Phrases
-from termweight.kernels.phrases.runs import COMPOUND, TIGHT, Tokens
+from termweight.kernels.phrases.runs import BRIDGE, COMPOUND, TIGHT, UNSPACED, Tokens
 from termweight.kernels.text.strings import PADDING, copy_string
 
 
@@ -42,6 +42,14 @@ def commonest_forms(
     return forms
 
 
+@helper
+def _is_parted(tokens: Tokens, position: int) -> bool:
+    """Whether anything is written between a word and the one before."""
+    if tokens.links[position] == BRIDGE:
+        return (tokens.roles[position - 1] | tokens.roles[position]) & UNSPACED == 0
+    return tokens.links[position] not in (TIGHT, COMPOUND)
+
+
 @kernel
 def spell(
     starts: Int32s, lengths: Int32s, tokens: Tokens, written: Packed, final_forms: Int32s
@@ -62,7 +70,7 @@ def spell(
         for position in range(start, end):
             link, word = links[position], words[position]
             word = final_forms[word] if position + 1 == end else word
-            if position > start and link not in (TIGHT, COMPOUND) and text[size - 1] != ord("'"):
+            if position > start and _is_parted(tokens, position) and text[size - 1] != ord("'"):
                 text[size] = link if link > COMPOUND else ord(" ")
                 size += 1
             copy_string(text, size, data, offsets[word], offsets[word + 1] - offsets[word])
