@@ -97,6 +97,7 @@ def test_a_table_of_counts_is_not_taken_for_texts(command):
         "document,car,bus\nD1,2,1\nD2,0,3\n",
         "term,D1,D2,Total\ncar,2,0,2\nbus,1,3,4\nTotal,3,3,6\n",
         "Wort;D1;D2;Summe\ncar;2;0;2\nbus;1;3;4\nSumme;3;3;6\n",
+        ",term, D1 ,D2,\n,car,2,0,\n,bus,1,3,\n",
         ",car,bus\nD1,2,1\nD2,0,3\n",
         "term,D1,D2,Document frequency\ncar,2,0,1\nbus,1,3,2\n\nSource: the book\n",
     ],

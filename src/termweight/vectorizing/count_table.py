@@ -75,7 +75,13 @@ def count_table(table: Any, documents: int | None, df: Any, options: dict[str, A
 def _of_file(source: Any, options: dict[str, Any]) -> Cells:
     found = read(source, **{"header": True, "records": True, "id": False} | options)
     if found.columns.own:
-        return {name: found.columns[name].to_pylist() for name in found.columns.own}
+        columns = enumerate(((n, found.columns[n].to_pylist()) for n in found.columns.own), 1)
+        # One with no name goes by its number. If it is blank too, it is only a margin.
+        return {
+            name.strip(): cells
+            for number, (name, cells) in columns
+            if name != str(number) or any(cell_text(cell).strip() for cell in cells)
+        }
     # Plain text, as when a table is copied from a page.
     lines = "\n".join(found.texts.to_pylist()).splitlines()
     top, *body = [line.strip("| ") for line in lines if not _RULED_LINE.fullmatch(line)] or [""]
@@ -173,16 +179,12 @@ def _without_totals(terms: list[str], counts: Counts) -> tuple[list[str], Counts
         elif min(spare) >= 0:
             raise TermweightError(
                 f"The row {quoted(terms[-1])} seems to give the documents' lengths. In its place, "
-                f"put a term “other” with the rest of their words: {listed(list(map(str, spare)))}. "
+                f"put a term “other” with their other words: {listed(list(map(str, spare)))}. "
                 "If it is a term, move it up."
             )
     *names, last = counts
-    rows = zip(*counts.values(), strict=True)
-    if (
-        names
-        and TOTAL_NAME.fullmatch(folded(last))
-        and all(2 * row[-1] == sum(row) for row in rows)
-    ):
+    add_up = (2 * row[-1] == sum(row) for row in zip(*counts.values(), strict=True))
+    if names and TOTAL_NAME.fullmatch(folded(last)) and all(add_up):
         counts = {name: counts[name] for name in names}
     return terms, counts
 
@@ -202,9 +204,8 @@ def _df_cells(columns: Cells, terms: list[str], df: Any) -> Sequence[Any] | None
     """The given document frequencies. A column of them is taken out of `columns`."""
     if isinstance(df, str):
         return columns.pop(require_column(df, columns))
-    own = columns.pop(
-        next((name for name in columns if _DF_NAME.fullmatch(folded(name))), "df"), None
-    )
+    named = [name for name in columns if _DF_NAME.fullmatch(folded(name))]
+    own = columns.pop(named[0]) if named else None
     if df is None:
         return own
     if hasattr(df, "keys") and all(isinstance(term, str) for term in df.keys()):  # noqa: SIM118
