@@ -110,12 +110,18 @@ class Counter:
         dtype: DTypeLike = np.int32,
         threads: int | None = None,
         narrow: bool = False,
+        sizes: list[NDArray[np.int32]] | None = None,
     ) -> SparseRows:
+        """`sizes` gets, batch by batch, each text's number of different terms, known or not."""
         if not isinstance(texts, Parts) and (texts := as_texts(texts)).is_one_batch():
             counted = self._kept.lend(self._count, texts, KEPT_STRINGS)
+            if sizes is not None:
+                sizes.append(counted.packed.sizes)
             return batch_rows(counted, self.column_count, convert, dtype)
         lanes = Lanes(self.recipe, threads)
         batches = _stored_counts(lanes, texts, tally=False)
+        if sizes is not None:
+            sizes += [batch.packed.sizes for batch in batches]
         lanes.finish_in(self.terms)  # At the end, so that the two tables do not share the cache.
         return Tally(batches, self.column_count, False, threads).rows(convert, dtype, narrow)
 

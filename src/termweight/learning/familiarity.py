@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
+from scipy.sparse import csr_matrix
 
-from termweight.engine.counting import count
 from termweight.engine.texts import Texts
-from termweight.learning.matrices import sample_rows, with_values
+from termweight.learning.matrices import sample_rows
 from termweight.vectorizing.model import Model
 from termweight.weighting.scheme import Scheme
 
@@ -31,38 +31,37 @@ class Familiarity(NamedTuple):
     is_foreign: NDArray[np.bool_]
 
     @classmethod
-    def of(
-        cls, models: Sequence[Model], usual: float, texts: Texts, threads: int | None
-    ) -> "Familiarity":
-        """A text is trusted in full from the `usual` known share up. The first model has words."""
+    def of(cls, shares: Sequence[NDArray[np.float64]], usual: float) -> "Familiarity":
+        """A text is trusted in full from the `usual` known share up. The first is of words."""
         if not usual:
-            return cls(np.ones(len(texts)), np.zeros(len(texts), np.bool_))
-        shares = _known_shares(models, texts, threads, own=0)
-        trust = np.minimum(shares.mean(axis=0) / usual, 1) ** 2
+            return cls(np.ones(len(shares[0])), np.zeros(len(shares[0]), np.bool_))
+        trust = np.minimum(sum(shares) / len(shares) / usual, 1) ** 2
         return cls(trust, (shares[0] == 0) & (trust < _BY_CHANCE))
+
+
+class Knowledge:
+    """What a model knows. `own` is 1 for texts that are among its examples, and so in its df."""
+
+    def __init__(self, model: Model, own: int = 0) -> None:
+        self._model, df = model, np.append(model.statistics.df - own, 0)
+        squares = Scheme.of("cosine").inverse_frequency(df.clip(1), model.statistics.documents) ** 2
+        self._unknown = squares[-1]
+        self._known = np.column_stack([squares * (df > 0), df > 0])[:-1]
+
+    def weigh(
+        self, texts: Texts, dtype: DTypeLike, threads: int | None
+    ) -> tuple[csr_matrix, NDArray[np.float64]]:
+        """The weights; and for each text, the known terms' share of the squared idf of all."""
+        model, sizes = self._model, [np.empty(0, np.int32)]
+        rows = model.counter.rows(texts, model.weigher.weigh, dtype, threads, True, sizes)
+        has = rows._replace(values=np.ones(len(rows.indices))).to_csr(len(self._known))
+        known, number = (has @ self._known).T
+        whole = known + self._unknown * (np.concatenate(sizes) - number)
+        return rows.to_csr(len(self._known)), known / np.maximum(whole, 1)
 
 
 def usual_share(models: Sequence[Model], examples: Texts, threads: int | None) -> float:
     """The known share that nearly every new text like the examples would reach."""
     sample = examples.take(sample_rows(len(examples), _SAMPLED_EXAMPLES))
-    shares = _known_shares(models, sample, threads, own=1).mean(axis=0)
-    return float(np.quantile(shares, _STRANGEST).clip(_LEAST, _MOST))
-
-
-def _known_shares(
-    models: Sequence[Model], texts: Texts, threads: int | None, own: int
-) -> NDArray[np.float64]:
-    """For each model and text, the known terms' share of the squared idf of all its terms.
-
-    `own` is 1 for texts that are among the examples, and so count in the df themselves.
-    """
-    shares = []
-    for model in models:
-        found, fitted = count(texts, model.analyzer.recipe, threads), model.statistics
-        columns = fitted.terms.find(found.terms)
-        df = np.where(columns < 0, 0, fitted.df[columns] - own)
-        squares = Scheme.of("cosine").inverse_frequency(df.clip(1), fitted.documents) ** 2
-        has = with_values(found.to_csr(), np.ones(len(found.indices)))
-        known, whole = (has @ np.column_stack([squares * (df > 0), squares])).T
-        shares.append(known / whole.clip(1))
-    return np.array(shares)
+    shares = [Knowledge(model, own=1).weigh(sample, np.float32, threads)[1] for model in models]
+    return float(np.quantile(np.mean(shares, axis=0), _STRANGEST).clip(_LEAST, _MOST))

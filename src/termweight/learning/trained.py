@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from termweight.engine.texts import Texts
-from termweight.learning.familiarity import Familiarity
+from termweight.learning.familiarity import Familiarity, Knowledge
 from termweight.learning.features import side_by_side
 from termweight.learning.labels import class_array
 from termweight.learning.linear import USUAL_SHARPNESS, Linear
@@ -57,9 +58,16 @@ class Trained:
         self, texts: Texts, threads: int | None
     ) -> Iterator[tuple[NDArray[np.float64], Familiarity]]:
         """The same margins, each part with how far they can be trusted."""
+        dtype = self.linear.coefficients.dtype
         for part in self.parts(texts):
-            margins = self.linear.margins(self.weigh(part, threads))
-            yield margins, Familiarity.of(self.models, self.familiar, part, threads)
+            weights, shares = zip(
+                *(k.weigh(part, dtype, threads) for k in self._knowledge), strict=True
+            )
+            yield self.linear.margins(side_by_side(weights)), Familiarity.of(shares, self.familiar)
+
+    @cached_property
+    def _knowledge(self) -> list[Knowledge]:
+        return list(map(Knowledge, self.models))
 
     def parts(self, texts: Texts) -> Iterator[Texts]:
         count, step = len(texts), min(_MARGINS_AT_ONCE // len(self.classes) + 1, _TEXTS_AT_ONCE)
