@@ -10,7 +10,7 @@ from termweight.engine.counts import SparseRows
 from termweight.engine.lane import Lane
 from termweight.engine.lanes import Lanes, Parts
 from termweight.engine.recipe import Recipe
-from termweight.engine.shelf import Shelf
+from termweight.engine.shelf import for_batches
 from termweight.engine.spans import Spans
 from termweight.engine.tally import Convert, joined_rows
 from termweight.engine.texts import Texts
@@ -65,7 +65,7 @@ class Hasher:
             indptr, indices, sums = self._sum(lane, batch)
             return _HashedBatch(*map(shelf.copy, (np.diff(indptr).astype(np.int32), indices, sums)))
 
-        shelf = Shelf()
+        shelf = for_batches()
         return Lanes(self._recipe).map(store, texts, _ROOM)
 
     def _sum(self, lane: Lane, batch: Texts) -> SparseRows:

@@ -18,11 +18,12 @@ _CACHE_LINE = 64
 class Shelf:
     """Lays arrays side by side in blocks, each freed with its last array. Threads may share one.
 
-    Only an array of `least` bytes or more starts a block.
+    Only an array of `least` bytes or more starts a block. Within the first `singly` bytes, such an
+    array has a block of just its size.
     """
 
-    def __init__(self, least: int = 1 << 15) -> None:
-        self._least = least
+    def __init__(self, least: int, singly: int = 0) -> None:
+        self._least, self._singly = least, singly
         self._free = np.empty(0, np.uint8)
         self._lock = threading.Lock()
 
@@ -32,7 +33,8 @@ class Shelf:
             if size > len(self._free):
                 if size < self._least:
                     return np.zeros(count, dtype)
-                self._free = _block(size)
+                self._free = _block(size if self._singly > 0 else size + -size % _HUGE_PAGE)
+                self._singly -= size
             taken, self._free = self._free[:size], self._free[size + -size % _CACHE_LINE :]
         return taken.view(dtype)
 
@@ -43,13 +45,18 @@ class Shelf:
         return copy
 
 
+def for_batches() -> Shelf:
+    """The first batches are written out last, when a whole block would add to the peak."""
+    return Shelf(1 << 15, singly=_HUGE_PAGE // 3)
+
+
 def grown(array: NDArray[Any], count: int) -> NDArray[Any]:
     """A copy of `array` with zeros after it."""
     return Shelf(_HUGE_PAGE // 2).copy(array, count)
 
 
 def _block(size: int) -> NDArray[np.uint8]:
-    pages = mmap.mmap(-1, size + -size % _HUGE_PAGE, access=mmap.ACCESS_COPY)
+    pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     with suppress(AttributeError, OSError):  # Only Linux has them, and not every build of it.
         pages.madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(pages, np.uint8)

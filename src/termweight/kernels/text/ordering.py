@@ -68,6 +68,11 @@ def _rank(source: _Keyed, count: int, target: _Keyed, low: int, taken: OutUInt32
 
 
 @helper
+def _digit_bits(count: int) -> int:
+    return min(max(64 - leading_zeros(count), 8), _WIDEST_DIGIT)
+
+
+@helper
 def _distribute(
     source: _Keyed, count: int, target: _Keyed, low: int, places: OutUInt32s
 ) -> np.uint64:
@@ -75,7 +80,7 @@ def _distribute(
     differences = np.uint64(0)
     for index in range(count):
         differences |= source.keys[index] ^ source.keys[0]
-    bits = min(max(64 - leading_zeros(count), 8), _WIDEST_DIGIT)
+    bits = _digit_bits(count)
     shift = np.uint64(max(64 - bits - leading_zeros(differences), 0))
     digit = np.uint64((1 << bits) - 1)
     for bucket in range(1 << bits):
@@ -124,9 +129,9 @@ def sort(data: Bytes, offsets: Int64s, order: OutInt32s) -> None:
     count = len(order)
     keys = np.empty(count, np.uint64)
     spare = _Keyed(np.empty(count + _SHORT_RUN, np.uint64), np.empty(count, np.int32))
-    places, waiting = np.empty(1 << _WIDEST_DIGIT, np.uint32), np.empty(count + 2, np.int32)
+    places, waiting = np.empty(1 << _digit_bits(count), np.uint32), np.empty(count + 2, np.int32)
     # The places of the strings that still tie with a neighbour, and whether that is the next one.
-    tied, ties_next = np.arange(count).astype(np.int32), np.ones(count, np.bool_)
+    tied, ties_next = np.arange(count, dtype=np.int32), np.ones(count, np.bool_)
     depth = 0
     while count:
         for index in range(count):
