@@ -38,8 +38,9 @@ class Interner:
         numbers = np.empty(len(bounds) // 2, np.uint32)
         done = 0
         while True:
-            done, self.size = intern(self.table, self.size, data, bounds, numbers, done, True)
-            if done == len(numbers):
+            rest = bounds[2 * done :], numbers[done:]
+            more, self.size = intern(self.table, self.size, data, *rest, True)
+            if (done := done + more) == len(numbers):
                 return numbers
             self.make_room(len(numbers), int(bounds[2 * done + 1] - bounds[2 * done]))
 
@@ -56,7 +57,7 @@ class Interner:
     def find(self, data: NDArray[np.uint8], bounds: NDArray[np.uint32]) -> NDArray[np.int32]:
         """The number of each span, or -1."""
         numbers = np.empty(len(bounds) // 2, np.uint32)
-        intern(self.table, self.size, data, bounds, numbers, 0, False)
+        intern(self.table, self.size, data, bounds, numbers, False)
         return numbers.view(np.int32)
 
     def _reserve(self, capacity: int) -> None:

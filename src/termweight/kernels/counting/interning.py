@@ -24,7 +24,6 @@ from termweight.kernels.arrays import (
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.counting.keys import (
     CHUNK,
-    INLINE_BYTES,
     Chunk,
     hash_keys,
     make_keys,
@@ -45,6 +44,12 @@ class HashTable(NamedTuple):
     data: OutBytes  # The strings themselves, packed.
     offsets: OutInt64s
     seed: int
+
+
+class _Words(NamedTuple):
+    text: Bytes
+    bounds: UInt32s
+    last_bounds: UInt32s  # Those after the last whole chunk, filled up with empty spans.
 
 
 @operation(np.uint64)
@@ -104,11 +109,11 @@ def _try_first_slots(
 
 @helper
 def _probe(
-    table: HashTable, chunk: Chunk, index: np.uint64, text: Bytes, start: int, end: int
+    table: HashTable, chunk: Chunk, index: np.uint64, is_long: bool, text: Bytes, spans: UInt32s
 ) -> np.uint64:
     """The slot of a span's string, or the free one where it belongs."""
     slots, keys, wrap = table.slots, table.keys, np.uint64(len(table.slots) - 1)
-    hashed, is_short = np.uint64(chunk.hashes[index]), end - start <= INLINE_BYTES
+    hashed, (start, end) = np.uint64(chunk.hashes[index]), span_at(spans, index)
     slot = hashed & wrap
     while slots[slot]:
         entry = slots[slot] ^ hashed & ~wrap
@@ -116,57 +121,68 @@ def _probe(
             entry <= wrap
             and keys[_TWO * entry] == chunk.keys[_TWO * index]
             and keys[_TWO * entry + _ONE] == chunk.keys[_TWO * index + _ONE]
-            and (is_short or _is_stored(table, entry, text, start, end))
+            and (not is_long or _is_stored(table, entry, text, start, end))
         ):
             break
         slot = slot + _ONE & wrap
     return slot
 
 
-@kernel
-def intern(
-    table: HashTable,
-    size: int,
-    text: Bytes,
-    bounds: UInt32s,
-    numbers: OutUInt32s,
-    done: int,
-    insert: bool,
-) -> tuple[int, int]:
-    """Numbers the spans of `text` from `done` on, until the table is full.
+@helper
+def _store(table: HashTable, size: int, text: Bytes, start: int, end: int) -> bool:
+    """Adds a string after so many others, if there is room."""
+    data, offsets = table.data, table.offsets
+    at = offsets[size]
+    if size + 1 == len(offsets) or at + end - start + PADDING > len(data):
+        return False
+    copy_string(data, at, text, start, end - start)
+    offsets[size + 1] = at + end - start
+    return True
 
-    Returns the spans done and the table's size. Without `insert`, a new string gets -1.
-    """
-    slots, keys, data, offsets, seed = table
-    wrap = np.uint64(len(slots) - 1)
-    hashes, entries = np.empty(CHUNK, np.uint32), np.empty(CHUNK, np.uint32)
-    chunk = Chunk(np.empty(2 * CHUNK, np.uint64), hashes, entries)
-    for first in range(done, len(numbers), CHUNK):
-        spans, found = bounds[2 * first : 2 * (first + CHUNK)], numbers[first : first + CHUNK]
-        if len(found) < CHUNK:
-            few, spans = spans, np.zeros(2 * CHUNK, np.uint32)
-            for each in range(len(few)):
-                spans[each] = few[each]
-        others = _try_first_slots(table, text, spans, chunk, make_keys(text, spans, seed, chunk))
+
+@helper
+def _number_chunks(
+    table: HashTable, size: int, words: _Words, chunk: Chunk, numbers: OutUInt32s, insert: bool
+) -> tuple[int, int]:
+    slots, keys, wrap = table.slots, table.keys, np.uint64(len(table.slots) - 1)
+    text, bounds, last_bounds = words
+    for first in range(0, len(numbers), CHUNK):
+        found = numbers[first : first + CHUNK]
+        spans = bounds[2 * first :] if len(found) == CHUNK else last_bounds
+        long = make_keys(text, spans, table.seed, chunk)
+        others = _try_first_slots(table, text, spans, chunk, long)
         others &= ~np.uint64(0) >> np.uint64(CHUNK - len(found))
         for each in range(len(found)):
-            found[each] = entries[each] - 1
+            found[each] = chunk.entries[each] - 1
         while others:
             index, others = np.uint64(trailing_zeros(others)), others & others - _ONE
-            start, end = span_at(spans, index)
-            slot = _probe(table, chunk, index, text, start, end)
+            slot = _probe(table, chunk, index, bool(long >> index & _ONE), text, spans)
             if insert and not slots[slot]:
-                at = offsets[size]
-                if size + 1 == len(offsets) or at + end - start + PADDING > len(data):
+                start, end = span_at(spans, index)
+                if not _store(table, size, text, start, end):
                     return first + signed(index), size
-                copy_string(data, at, text, start, end - start)
                 size += 1
                 keys[2 * size] = chunk.keys[_TWO * index]
                 keys[2 * size + 1] = chunk.keys[_TWO * index + _ONE]
-                offsets[size] = at + end - start
-                slots[slot] = hashes[index] & ~wrap | np.uint64(size)
+                slots[slot] = chunk.hashes[index] & ~wrap | np.uint64(size)
             found[index] = (slots[slot] & wrap) - _ONE
     return len(numbers), size
+
+
+@kernel
+def intern(
+    table: HashTable, size: int, text: Bytes, bounds: UInt32s, numbers: OutUInt32s, insert: bool
+) -> tuple[int, int]:
+    """Numbers the spans of `text`, until the table is full.
+
+    Returns the spans done and the table's size. Without `insert`, a new string gets -1.
+    """
+    hashes, entries = np.empty(CHUNK, np.uint32), np.empty(CHUNK, np.uint32)
+    chunk = Chunk(np.empty(2 * CHUNK, np.uint64), hashes, entries)
+    last_bounds, over = np.zeros(2 * CHUNK, np.uint32), len(bounds) % (2 * CHUNK)
+    for each in range(over):
+        last_bounds[each] = bounds[len(bounds) - over + each]
+    return _number_chunks(table, size, _Words(text, bounds, last_bounds), chunk, numbers, insert)
 
 
 @kernel

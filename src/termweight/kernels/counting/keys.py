@@ -1,7 +1,8 @@
 """The keys and hashes by which `interning` knows strings, made for a chunk of them at a time.
 
 A key is two 64-bit words: up to 15 bytes, padded with a mark of their number, so that equal keys
-mean equal strings. A longer string has its first 8 bytes and a digest of the others there.
+mean equal strings. Up to 15 letters of an alphabet such as Cyrillic or Greek fit too, in a byte
+each. Any other string is long: it has its first 8 bytes and a digest of the others there.
 """
 
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from termweight.kernels.intrinsics import Code, load64, mix, operation, trailing
 from termweight.kernels.simd import Vector
 
 CHUNK = 64
-INLINE_BYTES = 15
+_INLINE_BYTES = 15
 NO_KEY = 0x20 << 56  # It matches nothing.
 _GROUP = 8  # So many strings are in the vectors at once.
 _ONE, _TWO = np.uint64(1), np.uint64(2)
@@ -34,17 +35,31 @@ class Chunk(NamedTuple):
 
 @operation(np.uint64)
 def _measure(code: Code, shapes: Any, first: Any, bounds: Any) -> Any:
-    """Notes where a group's shapes start, and returns a bit for each long span."""
+    """Notes where a group's shapes start, and returns a bit for each span of over 15 bytes."""
     edges = code.vector(bounds, code.plus(first, first), 2 * _GROUP)
     lengths = edges[1::2] - edges[::2]
-    code.put(shapes, first, lengths.minimum(INLINE_BYTES + 1) * 16)
-    return (lengths > INLINE_BYTES).bits()
+    code.put(shapes, first, lengths.minimum(_INLINE_BYTES + 1) * 16)
+    return (lengths > _INLINE_BYTES).bits()
 
 
 @operation(None)
 def _pad(code: Code, keys: Any, at: Any, text: Any, start: Any, shapes: Any, shape: Any) -> None:
     padding = code.vector(shapes, shape, 16)
     code.put(keys, at, (padding > 0x7F).choose(padding, code.vector(text, start, 16)))
+
+
+@operation(np.uint64)
+def _squeeze(code: Code, keys: Any, at: Any, text: Any, start: Any, shapes: Any, shape: Any) -> Any:
+    """Keeps the low byte of each code point. The last byte has their other bits and their number.
+
+    Returns a bit for each of 16 pairs of bytes that is no character from the first one's 256.
+    """
+    pairs, padding = code.vector(text, start, 16, 16), code.vector(shapes, shape, 16)
+    common = pairs[[0] * 16] & 0x1C | 0x80C0
+    key = (padding > 0x7F).choose(padding, (pairs >> 8 & 0x3F | pairs << 6).resized(8))
+    last = (common.view(8)[:16] << 1 & 0x38 | 0x40)[[0] * 16] | padding & 7
+    code.put(keys, at, key.mixed_with(last, [*range(15), 31]))
+    return (((pairs & 0xC0FC) ^ common) > 0).bits()
 
 
 def _neighbours(words: Vector, width: int) -> tuple[Vector, Vector]:
@@ -106,6 +121,15 @@ def make_keys(text: Bytes, bounds: UInt32s, seed: int, chunk: Chunk) -> np.uint6
     while left:
         index, left = np.uint64(trailing_zeros(left)), left & left - _ONE
         start, end = span_at(bounds, index)
+        letters = min(end - start >> 1, _INLINE_BYTES)
+        others = _squeeze(keys, _TWO * index, text, start, _SHAPES, 16 * letters)
+        fits = (trailing_zeros(others) >= letters) & (end - start == 2 * letters)
+        long ^= np.uint64(fits) << index
+    left = long
+    while left:
+        index, left = np.uint64(trailing_zeros(left)), left & left - _ONE
+        start, end = span_at(bounds, index)
+        keys[_TWO * index] = load64(text, start)
         keys[_TWO * index + _ONE] = _digest(text, start, end, seed) | _LONG
     hash_keys(keys, seed, hashes)
     return long

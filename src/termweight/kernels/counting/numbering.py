@@ -69,7 +69,7 @@ def number_words(
             earlier, numbers = numbers, np.empty(expected + expected // 4, np.uint32)
             for index in range(at):
                 numbers[index] = earlier[index]
-        done, size = _intern(table, size, text, words, numbers[at:end], 0, True)
+        done, size = _intern(table, size, text, words, numbers[at:end], True)
         if at + done < end:
             return numbers, offsets, size, TABLE_FULL
         for index in range(1, count + 1):
