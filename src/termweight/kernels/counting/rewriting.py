@@ -4,11 +4,13 @@
 half, the one term's number or where in `pool` the several begin.
 """
 
+from typing import Any
+
 import numpy as np
 
 from termweight.kernels.arrays import Bytes, Int32s, Int64s, OutInt64s, UInt32s, signed
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.intrinsics import copy_adding, load64, prefetch
+from termweight.kernels.intrinsics import Code, copy_adding, operation, prefetch, trailing_zeros
 from termweight.kernels.text.characters import (
     ANY_WORD,
     APOSTROPHE,
@@ -28,20 +30,20 @@ from termweight.kernels.text.characters import (
 
 NO_TERMS = 1 << 32
 COPIED_AT_ONCE = 8  # By `copy_adding`, so a pool needs this much room past its last term.
-_TOP_BITS = np.uint64(0x8080808080808080)
-# Added to the low seven bits of a byte, 0x34 carries into the top one from 0x4C up.
-_UP_TO_CC = np.uint64(0x3434343434343434)
+
+
+@operation(np.uint64)
+def _leads_of_marks(code: Code, data: Any, position: Any) -> Any:
+    """A bit for each of 16 bytes that can start a mark: none of Latin, Greek, Cyrillic or Chinese."""
+    leads = code.vector(data, position, 16)
+    return (leads.within(0xCC, 0xCD) | leads.within(0xD2, 0xE3) | (leads > 0xE9)).bits()
 
 
 @helper
 def _may_have_marks(data: Bytes, start: int, end: int) -> bool:
-    """False for most Latin words: in UTF-8, a combining mark starts with 0xCC or above."""
-    reached = np.uint64(0)
-    while start < end:
-        word = load64(data, start)
-        reached |= word & (word & ~_TOP_BITS) + _UP_TO_CC
-        start += 8
-    return bool(reached & _TOP_BITS)
+    while end - start > 16 and not _leads_of_marks(data, start):
+        start += 16
+    return trailing_zeros(_leads_of_marks(data, start)) < end - start
 
 
 @helper
@@ -69,17 +71,15 @@ def _traits(data: Bytes, start: int, end: int, table: Int64s, wanted: int) -> in
     previous = 0
     while start < end:
         code, width = decode(data, start, end)
-        entry = table[code]
-        if code == ord("'"):
-            traits |= APOSTROPHE
-        if entry & UNSTABLE:
-            # Unicode's quick check for NFC, narrowed to neighbours that can really compose.
-            order, previous_order = entry >> CLASS_SHIFT & 0xFF, previous >> CLASS_SHIFT & 0xFF
-            composes = entry & JOINS_PREVIOUS and (previous & JOINS_NEXT or previous_order > 0)
-            if kernel_joins_anything(code) or composes or 0 < order < previous_order:
-                traits |= UNSTABLE
-        previous = entry
-        start += width
+        entry = table[np.uint64(code)]
+        # Unicode's quick check for NFC, narrowed to neighbours that can really compose. It has no
+        # branch, as every other character of some scripts is a mark.
+        order, previous_order = entry >> CLASS_SHIFT & 0xFF, previous >> CLASS_SHIFT & 0xFF
+        composes = (entry & JOINS_PREVIOUS != 0) & (previous & JOINS_NEXT | previous_order != 0)
+        is_misplaced = (order > 0) & (order < previous_order)
+        traits |= entry & UNSTABLE * (kernel_joins_anything(code) | composes | is_misplaced)
+        traits |= APOSTROPHE * (code == ord("'"))
+        previous, start = entry, start + width
     return traits & wanted
 
 
