@@ -12,6 +12,7 @@ from termweight.engine.spans import Spans, check_size, encode
 from termweight.kernels.text import characters as layout
 from termweight.kernels.text.characters import SPACED, joins_anything, script_of
 from termweight.kernels.text.fold import ENTRIES_WANTED, OUT_OF_ROOM, Tables, fold, room_for
+from termweight.kernels.text.stretches import PAIRED_CODES
 from termweight.parallel import fork_safe_lock
 
 _POOL_BYTES = 1 << 20  # Several times what every character there is needs.
@@ -45,7 +46,7 @@ class Folding:
         self._pool = np.zeros(_POOL_BYTES, np.uint8)
         self._pool_size = 0
         wanted = np.zeros(layout.CODE_POINTS, np.bool_)
-        self._pairs = np.zeros(1 << 16, np.uint16)
+        self._pairs = np.zeros(PAIRED_CODES + 1, np.uint16)
         self.tables = Tables(self.table, self._pairs, self._pool, wanted, ord(separator))
         self._fill(list(range(128)))
 
@@ -83,7 +84,7 @@ class Folding:
         # Only now may another thread fold them, as its later kernels look the output up too.
         for code, entry in entries.items():
             self.table[code] = entry | layout.KNOWN
-            if code < len(self._pairs):
+            if code < PAIRED_CODES:
                 self._pairs[code] = _as_pair(entry)
 
     def _entry(self, character: str, replacement: str) -> int:

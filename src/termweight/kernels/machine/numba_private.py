@@ -117,7 +117,8 @@ def _portable_codegen() -> Any:
 def load(code: MachineCode, name: str) -> Callable[..., Any]:
     """A function that runs `code`. Each has an engine to itself, so no symbols can clash."""
     functions = _start_runtime()
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    engine = llvm.create_mcjit_compiler(empty := llvm.parse_assembly(""), target_machine())
+    engine.remove_module(empty)  # Compiling even that would take half of the time.
     if unknown := [symbol for symbol in code.outside_symbols if not llvm.address_of_symbol(symbol)]:
         raise ImportError(f"{name} needs {', '.join(unknown)}")  # LLVM would end the process.
     for content in code.object_files:

@@ -25,6 +25,7 @@ from termweight.kernels.intrinsics import (
     leading_zeros,
     load64,
     store32,
+    store64,
     trailing_zeros,
 )
 from termweight.kernels.text.characters import (
@@ -42,14 +43,15 @@ from termweight.kernels.text.characters import (
     previous_start,
 )
 from termweight.kernels.text.objects import UTF8
-from termweight.kernels.text.stretches import PAIRS_AT_ONCE, copy_ascii, fold_pairs, to_two_bytes
+from termweight.kernels.text.stretches import PAIRS_AT_ONCE, Stretch, code_at, copy_ascii, decode_stretch, look_up_pairs, put_pairs
 from termweight.kernels.text.strings import copy_string
 
 OUT_OF_ROOM, ENTRIES_WANTED = -1, -2
 _STRETCH = 512
 SLACK = _STRETCH * 64  # Room for what so many characters can become, and for closing separators.
 
-_UNUSUAL = KNOWN | SIGMA | POOLED | 7 << SCRIPT_SHIFT
+_UNUSUAL = KNOWN | SIGMA | POOLED
+_LACKING = -1 << 63  # Among the flags seen: an entry was not known.
 
 
 class Tables(NamedTuple):
@@ -61,12 +63,13 @@ class Tables(NamedTuple):
 
 
 class _Source(NamedTuple):
-    """One text, and room for the code points of a stretch of it and for their pairs."""
+    """One text, where a stretch of it starts, and room for that stretch's code points and pairs."""
 
     data: Bytes
     start: int
     end: int
     unit: int
+    position: int
     decoded: OutBytes
     found: OutUInt16s
 
@@ -109,87 +112,82 @@ def _ends_a_word(data: Bytes, sigma: int, start: int, end: int, unit: int, table
 
 
 @helper
-def _fold_units(
-    data: Bytes, position: int, count: int, unit: int, table: Int64s, folded: OutBytes, at: int
-) -> tuple[int, int]:
-    changes = 0
-    for index in range(count):
-        entry = table[np.uint64(_unit(data, position + unit * index, unit))]
-        store32(folded, at, entry)
-        at, changes = at + (entry >> LENGTH_SHIFT & 0xFF), changes | entry ^ KNOWN
-    return at, changes
+def _put(folded: OutBytes, at: int, entry: int, script: int) -> tuple[int, int]:
+    """Writes an entry's bytes, after a mark if the script changes. Returns `at` and the script."""
+    length = entry >> LENGTH_SHIFT & 0xFF
+    own = entry >> SCRIPT_SHIFT & 7 if length else script
+    store64(folded, at, entry << 8 | SCRIPT_CHANGE if own != script else entry)
+    return at + length + (own != script), own
 
 
 @helper
-def _fold_two_byte_units(
-    data: Bytes,
-    position: int,
-    count: int,
-    tables: Tables,
-    found: OutUInt16s,
-    folded: OutBytes,
-    at: int,
-) -> tuple[int, int]:
-    done = 0
-    if count >= PAIRS_AT_ONCE:
-        done, at = fold_pairs(data, position, count, tables.pairs, found, folded, at)
-    at, changes = _fold_units(
-        data, position + 2 * done, count - done, 2, tables.entries, folded, at
-    )
-    return at, changes | BEYOND_ASCII * (done > 0)
-
-
-@helper
-def _fold_in_hope(
-    source: _Source, position: int, stop: int, tables: Tables, folded: OutBytes, at: int
-) -> tuple[int, int, int]:
-    """Folds up to about `stop`, as if no character needed more than the bytes in its entry.
-
-    Returns the new `position` and `at`, and the bits in which any entry differs from KNOWN.
-    """
-    data, _, _, unit, decoded, found = source
-    count = stop - position >> (unit >> 1)
-    if unit == UTF8:
-        stop, count = to_two_bytes(data, position, stop, decoded)
-        at, changes = _fold_two_byte_units(decoded, 0, count, tables, found, folded, at)
-    elif unit == 2:
-        at, changes = _fold_two_byte_units(data, position, count, tables, found, folded, at)
-    else:
-        at, changes = _fold_units(data, position, count, unit, tables.entries, folded, at)
-    return stop, at, changes if count else KNOWN
-
-
-@helper
-def _fold_with_care(
-    source: _Source,
-    position: int,
-    stop: int,
-    tables: Tables,
-    folded: OutBytes,
-    at: int,
-    script: int,
+def _fold_usual(
+    stretch: Stretch, done: int, table: Int64s, folded: OutBytes, at: int, script: int
 ) -> tuple[int, int, int, int]:
-    """As `_fold_in_hope`, for any characters. Also returns the script that the text is now in."""
-    data, start, end, unit, _, _ = source
-    table, changes = tables.entries, 0
-    while position < stop and at < len(folded) - SLACK:
-        code, width = _character(data, position, end, unit)
-        entry = table[np.uint64(code)]
-        if entry & SIGMA:
-            final = _ends_a_word(data, position, start, end, unit, table)
-            code = ord("ς") if final else ord("σ")
-            entry = table[code]
-        if not entry & KNOWN:
-            tables.wanted[code] = True
-        length, own_script = entry >> LENGTH_SHIFT & 0xFF, entry >> SCRIPT_SHIFT & 7
-        folded[np.uint64(at)] = SCRIPT_CHANGE
-        at += (own_script != script) & (length > 0)
-        script = own_script if length else script
+    """Folds until a character needs more than its entry. Also returns the union of the entries."""
+    seen = 0
+    while done < stretch.length and script == SPACED:  # It takes a third of the instructions.
+        entry = table[code_at(stretch, done)] ^ KNOWN
+        if entry & (_UNUSUAL | 7 << SCRIPT_SHIFT):
+            break
         store32(folded, at, entry)
+        done, at, seen = done + 1, at + (entry >> LENGTH_SHIFT & 0xFF), seen | entry
+    while done < stretch.length:
+        entry = table[code_at(stretch, done)] ^ KNOWN
+        if entry & _UNUSUAL:
+            break
+        at, script = _put(folded, at, entry, script)
+        done, seen = done + 1, seen | entry
+    return done, at, script, seen
+
+
+@helper
+def _fold_stretch(
+    stretch: Stretch, source: _Source, tables: Tables, folded: OutBytes, at: int, script: int
+) -> tuple[int, int, int]:
+    """Returns the new `at`, the script that the text is now in, and the union of the entries."""
+    data, start, end, unit, position, _, found = source
+    table, done, passed, seen = tables.entries, 0, 0, 0
+    paired = stretch.length >= PAIRS_AT_ONCE and look_up_pairs(stretch, tables.pairs, found)
+    while True:
+        if paired and script == SPACED:
+            done, at = put_pairs(found, done, stretch.length, folded, at)
+            seen |= BEYOND_ASCII
+        done, at, script, flags = _fold_usual(stretch, done, table, folded, at, script)
+        if done == stretch.length:
+            return at, script, seen | flags
+        code = signed(code_at(stretch, done))
+        if table[code] & SIGMA:
+            while passed < done:
+                position, passed = position + _character(data, position, end, unit)[1], passed + 1
+            code = ord("ς") if _ends_a_word(data, position, start, end, unit, table) else ord("σ")
+        entry = table[code]
+        if not entry & KNOWN:
+            tables.wanted[code], flags = True, flags | _LACKING
+        at, script = _put(folded, at, entry, script)
         if entry & POOLED:
-            copy_string(folded, at, tables.pool, entry & 0xFFFFFFFF, length)
-        position, at, changes = position + width, at + length, changes | entry ^ KNOWN
-    return position, at, changes, script
+            length = entry >> LENGTH_SHIFT & 0xFF
+            copy_string(folded, at - length, tables.pool, entry & 0xFFFFFFFF, length)
+        done, seen = done + 1, seen | flags | entry
+
+
+@helper
+def _fold_some(
+    source: _Source, stop: int, tables: Tables, folded: OutBytes, at: int, script: int
+) -> tuple[int, int, int, int]:
+    """As `_fold_stretch`, up to about `stop`. Returns the new position first."""
+    data, _, end, unit, start, decoded, _ = source
+    length = stop - start >> (unit >> 1)
+    if unit == UTF8:
+        stop, length, unit = decode_stretch(data, start, stop, end, decoded)
+        data, start = decoded, 0
+    if unit == 2:  # Each unit has loops compiled for itself.
+        made = _fold_stretch(Stretch(data, start, length, 2), source, tables, folded, at, script)
+    elif unit == 1:
+        made = _fold_stretch(Stretch(data, start, length, 1), source, tables, folded, at, script)
+    else:
+        made = _fold_stretch(Stretch(data, start, length, 4), source, tables, folded, at, script)
+    return stop, made[0], made[1], made[2]
 
 
 @kernel
@@ -202,7 +200,7 @@ def fold(
     spare. Returns the union of the table entries that were used, or a reason to call again.
     """
     table, room = tables.entries, len(folded) - SLACK
-    decoded, found = np.empty(2 * _STRETCH + 64, np.uint8), np.empty(_STRETCH, np.uint16)
+    decoded, found = np.empty(2 * _STRETCH + 64, np.uint8), np.empty(_STRETCH + 32, np.uint16)
     case = (table[ord("A")] & 0xFF) - ord("A")
     at = seen = 0
     for text in range(len(ends)):
@@ -223,17 +221,9 @@ def fold(
             # Go by the table as far as the last wide character in sight, or further if most are.
             reach = _STRETCH if count_ones(wide) > 32 else max(64 - leading_zeros(wide) - plain, 1)
             stop = min(position + (reach << shift), end)
-            source = _Source(data, start, end, unit, decoded, found)
-            reached, filled, changes = position, at, _UNUSUAL
-            if script == SPACED:
-                reached, filled, changes = _fold_in_hope(source, position, stop, tables, folded, at)
-            if changes & _UNUSUAL:
-                position, at, changes, script = _fold_with_care(
-                    source, position, stop, tables, folded, at, script
-                )
-            else:
-                position, at = reached, filled
-            seen |= changes
+            source = _Source(data, start, end, unit, position, decoded, found)
+            position, at, script, flags = _fold_some(source, stop, tables, folded, at, script)
+            seen |= flags
         if at >= room:
             return OUT_OF_ROOM
         ends[text] = at
@@ -241,4 +231,4 @@ def fold(
         at += 1
     for padding in range(at, at + 128):
         folded[padding] = tables.separator
-    return ENTRIES_WANTED if seen & KNOWN else seen
+    return ENTRIES_WANTED if seen & _LACKING else seen

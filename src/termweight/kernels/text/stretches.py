@@ -1,6 +1,6 @@
 """The parts of folding that work on many characters at once, in vectors."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,16 +11,31 @@ from termweight.kernels.intrinsics import (
     bytes_within,
     count_ones,
     leading_zeros,
+    load64,
     operation,
+    store32,
     trailing_zeros,
 )
 from termweight.kernels.simd import BITS_OF_BYTES, Vector, set_bits_first
+from termweight.kernels.text.characters import decode
 
 PAIRS_AT_ONCE = 16
+PAIRED_CODES = 0xFFFF  # A table of pairs has one more place, which stays empty.
+_LAST_CODE = np.uint64(PAIRED_CODES)
+_DECODED_SINGLY = 8  # So many characters, from one that two bytes cannot hold.
 # For each set of eight pairs of bytes: the bytes of those pairs; and the first bytes of all pairs
 # with the second bytes of those.
 _WHOLE_PAIRS = set_bits_first(BITS_OF_BYTES.repeat(2, axis=1), np.uint8)
 _SECOND_BYTES = set_bits_first(BITS_OF_BYTES.repeat(2, axis=1) | np.tile([1, 0], 8), np.uint8)
+
+
+class Stretch(NamedTuple):
+    """So many code points, of `unit` bytes each."""
+
+    codes: Bytes
+    start: int
+    length: int
+    unit: int
 
 
 def _ascii_copier(unit: int) -> Any:
@@ -83,8 +98,10 @@ def _decode(
 
 
 @helper
-def to_two_bytes(data: Bytes, position: int, stop: int, codes: OutBytes) -> tuple[int, int]:
-    """Decodes UTF-8 as far as it is `_well_formed`. Returns the new position, and the count."""
+def decode_stretch(
+    data: Bytes, position: int, stop: int, end: int, codes: OutBytes
+) -> tuple[int, int, int]:
+    """Decodes UTF-8 up to about `stop`. Returns the new position, the count and the codes' unit."""
     count = 0
     while position < stop:
         starts, size = _well_formed(data, position, min(stop - position, 63))
@@ -95,12 +112,28 @@ def to_two_bytes(data: Bytes, position: int, stop: int, codes: OutBytes) -> tupl
         position += size
         if size <= 60:
             break
-    return position, count
+    if count:
+        return position, count, 2
+    while position < stop and count < _DECODED_SINGLY:
+        code, width = decode(data, position, end)
+        store32(codes, 4 * count, code)
+        position, count = position + width, count + 1
+    return position, count, 4
 
 
 @operation(np.uint64)
 def _load16(code: Code, data: Any, position: Any) -> Any:
     return code.builder.zext(code.number(data, position, 16), position.type)
+
+
+@helper
+def code_at(stretch: Stretch, index: int) -> np.uint64:
+    position = stretch.start + stretch.unit * index
+    if stretch.unit == 4:
+        return load64(stretch.codes, position) & np.uint64(0xFFFFFFFF)
+    if stretch.unit == 2:
+        return _load16(stretch.codes, position)
+    return np.uint64(stretch.codes[np.uint64(position)])
 
 
 @operation(np.uint64)
@@ -119,26 +152,23 @@ def _close_up(code: Code, target: Any, at: Any, found: Any, base: Any, orders: A
 
 
 @helper
-def fold_pairs(
-    data: Bytes,
-    start: int,
-    count: int,
-    pairs: UInt16s,
-    found: OutUInt16s,
-    folded: OutBytes,
-    at: int,
-) -> tuple[int, int]:
-    """Folds units of two bytes until one is not in `pairs`. Returns how many, and the new `at`."""
-    if not pairs[_load16(data, start)]:
-        return 0, at
-    for first in range(0, count, PAIRS_AT_ONCE):
+def look_up_pairs(stretch: Stretch, pairs: UInt16s, found: OutUInt16s) -> bool:
+    """Unless the first character has none. It reads a few too many, which spares a branch."""
+    if not pairs[min(code_at(stretch, 0), _LAST_CODE)]:
+        return False
+    for first in range(0, stretch.length, PAIRS_AT_ONCE):
         for each in range(PAIRS_AT_ONCE):
-            found[np.uint64(first + each)] = pairs[_load16(data, start + 2 * (first + each))]
-    first = 0
+            found[np.uint64(first + each)] = pairs[min(code_at(stretch, first + each), _LAST_CODE)]
+    return True
+
+
+@helper
+def put_pairs(found: UInt16s, done: int, count: int, folded: OutBytes, at: int) -> tuple[int, int]:
+    """Writes them from `done` up to one that is missing. Returns the new `done` and `at`."""
     while True:
-        marks = _close_up(folded, at, found, first, _SECOND_BYTES)
+        marks = _close_up(folded, at, found, done, _SECOND_BYTES)
         missing = marks >> np.uint64(PAIRS_AT_ONCE)
-        if missing or count - first <= PAIRS_AT_ONCE:
-            last = min(trailing_zeros(missing), count - first)
-            return first + last, at + last + count_ones(signed(marks) & (1 << last) - 1)
-        first, at = first + PAIRS_AT_ONCE, at + PAIRS_AT_ONCE + count_ones(marks)
+        if missing or count - done <= PAIRS_AT_ONCE:
+            last = min(trailing_zeros(missing), count - done)
+            return done + last, at + last + count_ones(signed(marks) & (1 << last) - 1)
+        done, at = done + PAIRS_AT_ONCE, at + PAIRS_AT_ONCE + count_ones(marks)
