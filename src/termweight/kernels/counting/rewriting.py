@@ -34,7 +34,7 @@ COPIED_AT_ONCE = 8  # By `copy_adding`, so a pool needs this much room past its 
 
 @operation(np.uint64)
 def _leads_of_marks(code: Code, data: Any, position: Any) -> Any:
-    """A bit for each of 16 bytes that can start a mark: none of Latin, Greek, Cyrillic or Chinese."""
+    """A bit for each of 16 bytes that can start a mark: not those of Greek, Russian or Chinese."""
     leads = code.vector(data, position, 16)
     return (leads.within(0xCC, 0xCD) | leads.within(0xD2, 0xE3) | (leads > 0xE9)).bits()
 

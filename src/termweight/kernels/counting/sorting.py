@@ -116,13 +116,17 @@ def _merge_blocks(keys: OutUInt32s, start: int, blocks: int) -> None:
 
 
 @helper
+def sort_row(keys: UInt32s, start: int, end: int, ordered: OutUInt32s) -> None:
+    """Writes those keys to their places in `ordered`, ascending. Both have BLOCK more."""
+    if end - start <= _REGISTER:
+        _sort_few(ordered, start, keys, start, end - start)
+    else:
+        for at in range(start, end, BLOCK):
+            _sort_block(ordered, at, keys, at, end - at)
+        _merge_blocks(ordered, start, (end - start + BLOCK - 1) // BLOCK)
+
+
+@helper
 def sort_rows(keys: UInt32s, indptr: Int64s, ordered: OutUInt32s) -> None:
-    """Writes the keys to `ordered`, ascending in each row. Both have BLOCK places to spare."""
     for row in range(1, len(indptr)):
-        start, end = indptr[np.uint64(row - 1)], indptr[row]
-        if end - start <= _REGISTER:
-            _sort_few(ordered, start, keys, start, end - start)
-        else:
-            for at in range(start, end, BLOCK):
-                _sort_block(ordered, at, keys, at, end - at)
-            _merge_blocks(ordered, start, (end - start + BLOCK - 1) // BLOCK)
+        sort_row(keys, indptr[np.uint64(row - 1)], indptr[row], ordered)

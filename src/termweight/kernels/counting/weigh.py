@@ -7,11 +7,13 @@ import numpy as np
 
 from termweight.kernels.arrays import CountRows, Float64s, Int32s, Int64s, OutFloat64s
 from termweight.kernels.compile import helper, kernel
+from termweight.kernels.intrinsics import prefetch
 
 # A tf is a count passed through a curve and then, for some kinds, scaled to its document.
 LINEAR, FLAT, LOG, LOG_OF_NEXT, ROOT = range(5)
 UNSCALED, BY_LENGTH, BY_LARGEST, AUGMENTED, BY_MEAN, SATURATED = range(6)
 NO_NORM, L1, L2, ROOT_LENGTH, PIVOTED = range(5)
+_CACHED_TERMS, _AHEAD = 1 << 17, np.uint64(48)
 
 
 class Formula(NamedTuple):
@@ -116,6 +118,10 @@ def _weigh(
         start, end = np.uint64(indptr[row]), np.uint64(indptr[row + 1])
         length, distinct, largest = row_sizes(counts, start, end) if needs_sizes else (0, 0, 0)
         yardstick = yardstick_for(formula, length, distinct, largest)
+
+        if len(idf) > _CACHED_TERMS:
+            for entry in range(start + _AHEAD, min(end + _AHEAD, np.uint64(len(indices)))):
+                prefetch(idf, indices[entry])
 
         total = 0.0
         for entry in range(start, end):

@@ -43,7 +43,15 @@ from termweight.kernels.text.characters import (
     previous_start,
 )
 from termweight.kernels.text.objects import UTF8
-from termweight.kernels.text.stretches import PAIRS_AT_ONCE, Stretch, code_at, copy_ascii, decode_stretch, look_up_pairs, put_pairs
+from termweight.kernels.text.stretches import (
+    PAIRS_AT_ONCE,
+    Stretch,
+    code_at,
+    copy_ascii,
+    decode_stretch,
+    look_up_pairs,
+    put_pairs,
+)
 from termweight.kernels.text.strings import copy_string
 
 OUT_OF_ROOM, ENTRIES_WANTED = -1, -2

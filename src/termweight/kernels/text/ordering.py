@@ -1,6 +1,6 @@
 """Sorts and merges packed strings in the order of their bytes, which is that of code points."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,18 +14,16 @@ from termweight.kernels.arrays import (
     signed,
 )
 from termweight.kernels.compile import helper, kernel
+from termweight.kernels.counting.sorting import BLOCK, sort_row
 from termweight.kernels.intrinsics import (
-    Code,
-    count_ones,
     leading_zeros,
     load64,
-    operation,
     swap_bytes,
 )
-from termweight.kernels.text.strings import PADDING, copy_string
+from termweight.kernels.text.strings import PADDING, copy_string, prefetch_string
 
 KEY_BYTES = 7
-_SHORT_RUN = 32
+_SHORT_RUN = 2048
 _WIDEST_DIGIT = 16
 # For each length, the mask of the bytes that a sort key takes.
 _KEY_MASKS = np.array([2**64 - 2 ** (64 - 8 * min(n, 7)) for n in range(9)], np.uint64)
@@ -48,40 +46,35 @@ def continues(key: np.uint64) -> bool:
     return bool(key & np.uint64(0xFF) > KEY_BYTES)
 
 
-@operation(np.uint64)
-def _keys_below(code: Code, keys: Any, key: Any) -> Any:
-    return (code.vector(keys, 0, _SHORT_RUN) < key).bits()
-
-
 @helper
-def _rank(source: _Keyed, count: int, target: _Keyed, low: int, taken: OutUInt32s) -> None:
-    """Sorts a short run by counting the keys below each, which takes vectors and no branch."""
-    for index in range(_SHORT_RUN):
-        taken[index] = 0
-    in_run = (np.uint64(1) << np.uint64(count)) - np.uint64(1)
+def _by_network(
+    source: _Keyed, count: int, differing: int, target: _Keyed, low: int, places: OutUInt32s
+) -> np.uint64:
+    """As `_by_radix`, for a short run. The digit has what its index leaves of 32 bits."""
+    index_bits = 64 - leading_zeros(count - 1)
+    shift = np.uint64(max(differing + index_bits - 32, 0))
+    digits, ordered = places, places[_SHORT_RUN + BLOCK :]
     for index in range(count):
-        key = source.keys[index]
-        below = np.uint64(count_ones(_keys_below(source.keys, key) & in_run))
-        at = np.uint64(low) + below + taken[below]
-        taken[below] += 1
-        target.keys[at], target.order[at] = key, source.order[index]
+        digits[index] = signed(source.keys[index] >> shift) << index_bits | index
+    sort_row(digits, 0, count, ordered)
+    for index in range(count):
+        at, own = np.uint64(low + index), np.uint64(ordered[index] & (1 << index_bits) - 1)
+        target.keys[at], target.order[at] = source.keys[own], source.order[own]
+    return shift
 
 
 @helper
 def _digit_bits(count: int) -> int:
-    return min(max(64 - leading_zeros(count), 8), _WIDEST_DIGIT)
+    return min(64 - leading_zeros(count), _WIDEST_DIGIT)
 
 
 @helper
-def _distribute(
-    source: _Keyed, count: int, target: _Keyed, low: int, places: OutUInt32s
+def _by_radix(
+    source: _Keyed, count: int, differing: int, target: _Keyed, low: int, places: OutUInt32s
 ) -> np.uint64:
-    """Orders a run by the highest digit in which its keys differ. Returns the bits below it."""
-    differences = np.uint64(0)
-    for index in range(count):
-        differences |= source.keys[index] ^ source.keys[0]
+    """Orders a run by the highest digit of its `differing` low bits. Returns the bits below it."""
     bits = _digit_bits(count)
-    shift = np.uint64(max(64 - bits - leading_zeros(differences), 0))
+    shift = np.uint64(max(differing - bits, 0))
     digit = np.uint64((1 << bits) - 1)
     for bucket in range(1 << bits):
         places[bucket] = 0
@@ -108,13 +101,18 @@ def _sort_keys(
     while top:
         top -= 2
         low, high = signed(waiting[top]), signed(waiting[top + 1])
-        for index in range(high - low):
+        count, differences = high - low, np.uint64(0)
+        for index in range(count):
             at = np.uint64(low + index)
             spare.keys[index], spare.order[index] = keys[at], order[at]
-        if high - low <= _SHORT_RUN:
-            _rank(spare, high - low, keyed, low, places)
+            differences |= keys[at] ^ keys[np.uint64(low)]
+        if not differences:
             continue
-        shift = _distribute(spare, high - low, keyed, low, places)
+        differing = 64 - leading_zeros(differences)
+        if count <= _SHORT_RUN:
+            shift = _by_network(spare, count, differing, keyed, low, places)
+        else:
+            shift = _by_radix(spare, count, differing, keyed, low, places)
         while shift and low < high:
             end = low + 1
             while end < high and (keys[np.uint64(end)] ^ keys[np.uint64(low)]) >> shift == 0:
@@ -128,16 +126,23 @@ def sort(data: Bytes, offsets: Int64s, order: OutInt32s) -> None:
     """Puts the positions in `order` into the order of their strings, seven bytes at a time."""
     count = len(order)
     keys = np.empty(count, np.uint64)
-    spare = _Keyed(np.empty(count + _SHORT_RUN, np.uint64), np.empty(count, np.int32))
-    places, waiting = np.empty(1 << _digit_bits(count), np.uint32), np.empty(count + 2, np.int32)
+    spare = _Keyed(np.empty(count, np.uint64), np.empty(count, np.int32))
+    places, waiting = (
+        np.empty(max(1 << _digit_bits(count), 2 * (_SHORT_RUN + BLOCK)), np.uint32),
+        np.empty(count + 2, np.int32),
+    )
     # The places of the strings that still tie with a neighbour, and whether that is the next one.
     tied, ties_next = np.arange(count, dtype=np.int32), np.ones(count, np.bool_)
     depth = 0
     while count:
+        positions = spare.order[:count]
         for index in range(count):
-            at = np.uint64(tied[index])
-            position = np.uint64(order[at])
-            keys[at] = sort_key(data, offsets[position] + depth, offsets[position + np.uint64(1)])
+            positions[index] = order[np.uint64(tied[index])]
+        for index in range(count):
+            prefetch_string(data, offsets, positions, index)
+            position = np.uint64(positions[index])
+            start, end = offsets[position] + depth, offsets[position + np.uint64(1)]
+            keys[np.uint64(tied[index])] = sort_key(data, start, end)
         ties_next[count - 1] = False
         first = still_tied = 0
         for last in range(count):

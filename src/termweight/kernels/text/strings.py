@@ -13,11 +13,13 @@ from termweight.kernels.compile import helper, kernel
 from termweight.kernels.intrinsics import (
     bytes_within,
     copy16,
+    prefetch,
     trailing_zeros,
 )
 
 PADDING = 16
 TEXT_PADDING = 72  # Whole texts are read in larger vectors.
+_AHEAD = 24
 
 
 @helper
@@ -29,19 +31,34 @@ def copy_string(target: OutBytes, at: int, source: Bytes, start: int, length: in
         done += 16
 
 
+@helper
+def _later(positions: Int32s, index: int, steps: int) -> np.uint64:
+    return np.uint64(positions[np.uint64(min(index + steps * _AHEAD, len(positions) - 1))])
+
+
+@helper
+def prefetch_string(data: Bytes, offsets: Int64s, positions: Int32s, index: int) -> None:
+    """For a loop over `positions`: asks for a later string, and for the offset of one after it."""
+    prefetch(offsets, _later(positions, index, 2))
+    prefetch(data, offsets[_later(positions, index, 1)])
+
+
 @kernel
 def take(data: Bytes, offsets: Int64s, positions: Int32s, gap: int) -> tuple[Bytes, Int64s]:
     """The strings at `positions`, packed anew, with room for `gap` bytes after each."""
     taken_offsets = np.empty(len(positions) + 1, np.int64)
     size = 0
     for index in range(len(positions)):
+        prefetch(offsets, _later(positions, index, 2))
+        position = np.uint64(positions[index])
         taken_offsets[index] = size
-        size += offsets[positions[index] + 1] - offsets[positions[index]] + gap
+        size += offsets[position + np.uint64(1)] - offsets[position] + gap
     taken_offsets[len(positions)] = size
     taken = np.empty(size + PADDING, np.uint8)
     for index in range(len(positions)):
+        prefetch_string(data, offsets, positions, index)
         at, length = taken_offsets[index], taken_offsets[index + 1] - taken_offsets[index] - gap
-        copy_string(taken, at, data, offsets[positions[index]], length)
+        copy_string(taken, at, data, offsets[np.uint64(positions[index])], length)
     for spare in range(size, len(taken)):
         taken[spare] = 0
     return taken, taken_offsets
