@@ -43,6 +43,20 @@ def test_interning_numbers_strings_by_first_arrival(count):
     assert interner.find(*Spans.of(wanted)).tolist() == [*numbers[:50], -1, -1]
 
 
+def test_words_of_two_byte_letters_differ_wherever_they_differ():
+    letters = [chr(page + low) for page in (0, 0x100, 0x400, 0x700) for low in (0x88, 0x8F, 0xC8)]
+    strings = [
+        letter * before + other + letter * (size - before)
+        for letter in letters
+        for other in [*letters, "", "a", "ab", "\u0808", "\u0408"]
+        for size in range(6, 18)
+        for before in (0, 7, size - 1, size)
+    ]
+    expected = {}
+    numbers = [expected.setdefault(string, len(expected)) for string in strings]
+    assert Interner().add(*Spans.of(strings)).tolist() == numbers
+
+
 def test_no_bytes_pass_for_the_padding_of_a_key():
     strings = [
         bytes([byte]) * size for byte in (0, *range(0x80, 0x91), 0xFF) for size in range(1, 19)

@@ -8,7 +8,7 @@ from termweight.engine.folding import Folding
 from termweight.engine.spans import Spans, decode
 from termweight.parallel import parallel_map
 
-ALPHABETS = ["абвгдЕЖЗ ,a", "αβγΣΟς .", "abcdéÉ ", "אבג ", "猫茶が。", "किनमस् "]
+ALPHABETS = ["абвгдЕЖЗ ,a", "αβγΣΟς .", "abcdéÉ ", "אבג ", "猫茶が。", "किनमस् ", "жЗ ж😀", "𞤀𞤢 "]
 RARE = "\0İ\u0301—ẞ😀\u0800\u07ff\x7f\x80Ⱥ\ud800"
 
 

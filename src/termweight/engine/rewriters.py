@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termweight.engine.interner import Interner
-from termweight.engine.recipe import Step
+from termweight.engine.recipe import SPLITTING, Step
 from termweight.engine.shelf import grown
 from termweight.engine.strings import Strings
 from termweight.engine.tallies import Stream
+from termweight.kernels.arrays import Packed
 from termweight.kernels.counting import rewriting
 from termweight.kernels.text.characters import ANY_WORD
 
@@ -34,17 +35,29 @@ class Rewriter:
         interner = self._interner
         if len(self._memo) < interner.size:
             self._memo = grown(self._memo, interner.capacity)
-        strings = interner.data, interner.offsets
-        words = rewriting.claim_unseen(
-            stream.numbers, self._memo, *strings, self._table, self.step.traits
-        )
+        words = rewriting.claim_unseen(stream.numbers, self._memo, *self._sought())
         if len(words):
-            self._remember(words, *self._terms_of(words))
+            self._remember(words.view(np.int32), *self._terms_of(words))
         if not self._changes_anything:
             return stream
         return Stream(*rewriting.substitute(*stream, self._memo, self._pool))
 
-    def _terms_of(self, words: NDArray[np.int32]) -> Stream:
+    def apply_once(self, stream: Stream) -> Stream:
+        """For words that will not come again, so that nothing has to be remembered."""
+        chosen = rewriting.with_traits(stream.numbers, *self._sought())
+        if not len(chosen):
+            return stream
+        terms, offsets = self._terms_of(stream.numbers[chosen])
+        memo = stream.numbers | np.int64(rewriting.ONE_TERM)
+        rewriting.remember(memo, chosen, terms, offsets, 0)
+        pool = grown(terms, len(terms) + rewriting.COPIED_AT_ONCE)
+        places = np.arange(len(memo), dtype=np.uint32)
+        return Stream(*rewriting.substitute(places, stream.offsets, memo, pool))
+
+    def _sought(self) -> tuple[Packed, NDArray[np.int64], int]:
+        return Packed(self._interner.data, self._interner.offsets), self._table, self.step.traits
+
+    def _terms_of(self, words: NDArray[np.uint32]) -> Stream:
         assert self.step.rewrite, "a step with traits says what becomes of such words"
         terms = self.step.rewrite(Strings.from_interner(self._interner).take(words))
         return Stream(self._interner.add(terms.data, terms.bounds), terms.offsets)
@@ -83,10 +96,12 @@ class Chain(Rewriter):
 
     def rewritten(self, stream: Stream, traits: int) -> Stream:
         links = self.needed(traits)
-        return self.apply(stream) if len(links) > 1 else links[0].apply(stream) if links else stream
+        if len(links) == 1 and links[0].step.name != SPLITTING:
+            return links[0].apply(stream)
+        return self.apply(stream) if links else stream
 
-    def _terms_of(self, words: NDArray[np.int32]) -> Stream:
-        stream = Stream(words.view(np.uint32), np.arange(len(words) + 1))
-        for link in self.links:
-            stream = link.apply(stream)
+    def _terms_of(self, words: NDArray[np.uint32]) -> Stream:
+        stream = Stream(words, np.arange(len(words) + 1))
+        for link in self.links:  # Only after splitting do many words become the same.
+            stream = (link.apply_once if link.step.name == SPLITTING else link.apply)(stream)
         return stream

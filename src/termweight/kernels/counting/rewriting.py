@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from termweight.kernels.arrays import Bytes, Int32s, Int64s, OutInt64s, UInt32s, signed
-from termweight.kernels.compile import helper, kernel
+from termweight.kernels.arrays import Bytes, Int32s, Int64s, OutInt64s, Packed, UInt32s, signed
+from termweight.kernels.compile import helper, kernel, nested
 from termweight.kernels.intrinsics import Code, copy_adding, operation, prefetch, trailing_zeros
 from termweight.kernels.text.characters import (
     ANY_WORD,
@@ -28,7 +28,7 @@ from termweight.kernels.text.characters import (
     kernel_script_of,
 )
 
-NO_TERMS = 1 << 32
+NO_TERMS, ONE_TERM = 1 << 32, 2 << 32
 COPIED_AT_ONCE = 8  # By `copy_adding`, so a pool needs this much room past its last term.
 
 
@@ -84,25 +84,36 @@ def _traits(data: Bytes, start: int, end: int, table: Int64s, wanted: int) -> in
 
 
 @kernel
+def with_traits(words: UInt32s, strings: Packed, table: Int64s, wanted: int) -> Int32s:
+    """The positions of the words that have a `wanted` trait."""
+    positions, count = np.empty(len(words), np.int32), 0
+    for index in range(len(words)):
+        start, end = strings.offsets[words[index]], strings.offsets[words[index] + np.uint32(1)]
+        positions[np.uint64(count)] = index
+        count += bool(wanted & ANY_WORD) or _traits(strings.data, start, end, table, wanted) != 0
+    return positions[:count]
+
+
+_with_traits = nested(with_traits)
+
+
+@kernel
 def claim_unseen(
-    numbers: UInt32s, memo: OutInt64s, data: Bytes, offsets: Int64s, table: Int64s, wanted: int
-) -> Int32s:
+    numbers: UInt32s, memo: OutInt64s, strings: Packed, table: Int64s, wanted: int
+) -> UInt32s:
     """Notes each unseen word as unchanged, and returns those that have a `wanted` trait."""
-    claimed = np.empty(len(numbers) + 1, np.int32)
+    claimed = np.empty(len(numbers) + 1, np.uint32)
     unseen = 0
     for index in range(len(numbers)):  # No branch: a third of the words can be new.
         number = numbers[index]
         entry = memo[number]
-        memo[number] = entry | -signed(entry == 0) & (2 << 32 | signed(number))
+        memo[number] = entry | -signed(entry == 0) & (ONE_TERM | signed(number))
         claimed[np.uint64(unseen)] = number
         unseen += entry == 0
-    if wanted & ANY_WORD:
-        return claimed[:unseen]
-    count = 0
-    for index in range(unseen if wanted else 0):
-        word = claimed[count] = claimed[index]
-        count += _traits(data, offsets[word], offsets[word + 1], table, wanted) != 0
-    return claimed[:count]
+    positions = _with_traits(claimed[: unseen if wanted else 0], strings, table, wanted)
+    for index in range(len(positions)):
+        claimed[index] = claimed[positions[index]]
+    return claimed[: len(positions)]
 
 
 @kernel
