@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from termweight.cells import as_moment, cell_key, folded
 from termweight.errors import TermweightError
@@ -56,10 +56,8 @@ def conventions_met(text: str) -> tuple[bool, ...]:
 
 def as_plain_dates(keys: list[str]) -> list[str]:
     """Year first, if all of them are dates and can be read in only one way. Otherwise none."""
-    if not all(_day(True, key) or _day(False, key) for key in keys):
-        return []
     one, other = days(keys)
-    return one if one == other else []
+    return one if one == other and all(one) else []
 
 
 def ambiguous(cell: str, column: str, one: str, other: str) -> TermweightError:
@@ -106,11 +104,13 @@ def _day(is_day_first: bool, text: str) -> str:
         year, month, day = _date(is_day_first, date)
         hour = hour % 12 + 12 * (half in _AFTERNOON) if half else hour
         moment = datetime(year, month, int(day or 1), hour, int(minutes or 0), int(seconds or 0))
-        ahead = timedelta(hours=int(sign + (zone[0] or "0")), minutes=int(sign + (zone[1] or "0")))
-        return str(moment - ahead) if day else str(moment)[:7]
+        if sign:
+            moment -= int(f"{sign}1") * timedelta(hours=int(zone[0]), minutes=int(zone[1] or 0))
+        return str(moment) if day else str(moment)[:7]
     return ""
 
 
+@lru_cache(1 << 14)  # Many times share a day.
 def _date(is_day_first: bool, text: str) -> tuple[int, int, str]:
     """Its year, month and any day. Whatever is no date raises an error."""
     parts = _DATE_PART.findall(text)

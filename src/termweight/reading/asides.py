@@ -37,16 +37,19 @@ class Asides:
         self._is_whole = len(rows) < SAMPLE_ROWS
         self._records = [row for row in rows if any(row) and not self.may_close(row)]
         self._columns = list(zip(*self._records, strict=True))
+        pairs = zip(self._names, self._columns, strict=False)
+        self._always_filled = [name for name, column in pairs if all(column)]
 
     def among(
         self, columns: Mapping[str, pa.Array], kept: NDArray[np.int64], texts: pa.Array
     ) -> dict[int, str]:
         """Subtotals, and the headers of files that were joined: a cell of each, by its position."""
         suspects = arrow.to_numpy(pc.ends_with(texts, self._heading)).copy()
-        if (textless := arrow.to_numpy(pc.binary_length(texts)) == 0).any():
+        gaps = np.any([_is_empty(columns[name]) for name in self._always_filled], axis=0)
+        if self._always_filled and (sparse := _is_empty(texts) & gaps[kept]).any():
             for cells in (cells for cells in columns.values() if cells.type == arrow.TEXT):
-                labels = column_text(cells.take(arrow.from_numpy(kept[textless])))
-                suspects[textless] |= arrow.to_numpy(pc.match_substring_regex(labels, _TOTAL_LABEL))
+                labels = column_text(cells.take(arrow.from_numpy(kept[sparse])))
+                suspects[sparse] |= arrow.to_numpy(pc.match_substring_regex(labels, _TOTAL_LABEL))
         return {
             position: next(filter(None, row))
             for position, row in zip(kept[suspects], rows_at(columns, kept[suspects]), strict=True)
@@ -110,6 +113,12 @@ def rows_at(columns: Mapping[str, pa.Array], positions: NDArray[np.int64]) -> Gr
     taken = (column_text(cells.take(arrow.from_numpy(positions))) for cells in columns.values())
     cells = [column.to_pylist() for column in taken] if len(positions) else []
     return [list(map(str.strip, row)) for row in zip(*cells, strict=True)]
+
+
+def _is_empty(cells: pa.Array) -> NDArray[np.bool_]:
+    if cells.type != arrow.TEXT:
+        return arrow.to_numpy(cells.is_null())
+    return arrow.to_numpy(pc.binary_length(column_text(cells))) == 0
 
 
 def _is_alone(row: list[str]) -> bool:
