@@ -18,6 +18,7 @@ ROWS = [[1, "North", TEXTS[0], 1.5], [2, "North", TEXTS[1], 2], [3, "South", TEX
 TOTAL = ["Total", None, None, 7.5]
 LAYOUTS = {
     "total": [HEADER, *ROWS, TOTAL],
+    "total with no label": [HEADER, *ROWS, [None, None, None, 7.5]],
     "count and mean": [HEADER, *ROWS, ["Summe:", None, 3, "7,5"], ["Average", None, None, 2.5]],
     "total as the text": [HEADER, *ROWS, [None, None, "合計", 7.5]],
     "notes": [HEADER, *ROWS, [], TOTAL, [], ["Source: the shop"], [None, None, "By Ann"]],
@@ -77,6 +78,19 @@ def test_a_total_that_adds_up_needs_no_blank_cell(count, write, block_size):
 )
 def test_a_record_is_not_taken_for_a_total_or_a_note(content, write, block_size):
     assert len(read(write("a.csv", content))) == content.count("\n") - 1
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"), [("Comments", "fine"), ("Why?", "It came far too late")]
+)
+def test_a_long_answer_that_was_ticked_is_not_the_text(name, answer, write):
+    rows = "".join(f"Neither agree nor disagree,{answer} {n}\n" for n in range(12))
+    assert read(write("a.csv", f"Service,{name}\n{rows}")).text_columns == [name]
+
+
+def test_rows_that_were_saved_as_one_cell_each(write):
+    with pytest.warns(UserWarning, match="each row is one cell"):
+        read(write("a.csv", '"Number,Comment"\n"1,The tea was hot today"\n'))
 
 
 def test_a_merged_label_belongs_to_each_of_its_rows(tmp_path):

@@ -57,7 +57,7 @@ class Asides:
         }
 
     def may_close(self, row: list[str]) -> bool:
-        return _is_alone(row) or bool(_label(row))
+        return _is_alone(row) or bool(_label(row)) or not (row[0] or _words(row))
 
     def closing(self, rows: Grid) -> int:
         """Where, in a table's last rows, its totals and notes begin."""
@@ -85,11 +85,13 @@ class Asides:
         """A firm or a comment may be "Total" too, so more than the word has to show it."""
         label, text = _label(row), self._text(row)
         is_bare = bool(TOTAL_NAME.fullmatch(folded(label)))
-        if not (label and self._records) or (label in text and not is_bare):
+        if not self._records or (label and label in text and not is_bare):
             return False
         pairs = list(zip(row, self._columns, strict=True))
         lacks_a_cell = any(all(column) and not cell for cell, column in pairs)
         sums = [self._adds_up(cell, column) for cell, column in pairs if cell not in ("", label)]
+        if not label:
+            return closing and not (row[0] or _words(row)) and lacks_a_cell and all(sums)
         if not closing:
             return lacks_a_cell and bool(sums)
         adds_up = bool(sums) and all(sums) and label == next(filter(None, row))
@@ -125,9 +127,13 @@ def _is_alone(row: list[str]) -> bool:
     return row.count("") == len(row) - 1 and max(map(len, row)) < _LONGEST_NOTE
 
 
+def _words(row: list[str]) -> list[str]:
+    return [cell for cell in row if len(cell) > 1 and not _FIGURE.fullmatch(cell[:100])]
+
+
 def _label(row: list[str]) -> str:
     """The one cell that is no figure, if it speaks of a total."""
-    words = [cell for cell in row if len(cell) > 1 and not _FIGURE.fullmatch(cell[:100])]
+    words = _words(row)
     return words[0] if len(words) == 1 and re.search(_TOTAL_LABEL, words[0][:100]) else ""
 
 

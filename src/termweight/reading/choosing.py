@@ -19,6 +19,7 @@ _TITLES = frozenset({"title", "name", "subject", "headline", "heading"})
 # These hold what someone concluded of a text, and not what it says.
 _ANSWERS = frozenset({"label", "labels", "sentiment", "target", "cluster"})
 _MOST_LISTED = 40
+_USES_OF_A_CHOICE = 4
 _FIGURE = re.compile(r" *[-–—]?[\d,. ]*")
 NUMBERED_DOCUMENT = re.compile(r"(?:d|doc\w*|text|)[-_ .#]*\d{1,3}(?: \(\d+\))?")
 
@@ -118,7 +119,11 @@ def _wordiest(sample: Mapping[str, list[str]], id_column: str | None, any_will_d
     }
     wordy = [name for name in words if words[name]]
     prose = [name for name in wordy if words[name] >= PROSE_WORDS]
-    likely = [name for name in wordy if folded(name) in TEXT_NAMES]
+    likely = [name for name in wordy if folded(name).removesuffix("s") in TEXT_NAMES]
+    # "Neither agree nor disagree" is long, but is one of a few answers to choose from.
+    kinds = {name: len(set(sample[name])) for name in prose + likely}
+    choices = [n for n in prose if _USES_OF_A_CHOICE * kinds[n] < sum(map(bool, sample[n]))]
+    prose = [name for name in prose if name not in choices or kinds[name] == max(kinds.values())]
     leading = [name for name in wordy if 2 * words[name] > max(words.values())]
     for candidates in [prose] if prose else [likely, leading, list(words)]:
         if len(candidates) == 1:

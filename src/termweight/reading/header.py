@@ -54,6 +54,11 @@ class Header(NamedTuple):
             file.report.note("no header row")
         elif self.data_row > self.row + 1:
             file.report.note(f"{self.data_row - self.row} header rows")
+        elif len(self.names) == 1 and usual_names_in(re.split("[,;\t]", self.names[0])[1:]):
+            file.report.warn(
+                f"{file.source.shown}: each row is one cell, as in {self.names[0][:80]!r}. If it "
+                "has columns, split them with a spreadsheet's Text to Columns, and save it again."
+            )
         elif len(self.names) == 1 and not usual_names_in(self.names):
             file.report.note("first row taken for the header")
 
@@ -72,7 +77,9 @@ def find_header(rows: Grid, options: ReadOptions) -> Header:
         return Header(filled[0], has_names, [str(n + 1) for n in range(count)], filled[0])
     more = [n for n in filled if top < n <= top + 2 and any(map(_SURVEY_LABEL.match, rows[n]))]
     upper, lower = rows[top], rows[top]
-    if not more and top + 1 in filled and _goes_on(upper, rows[top + 1], below[1:]):
+    if more:
+        upper = rows[more[0]]
+    elif top + 1 in filled and _goes_on(upper, rows[top + 1], below[1:]):
         lower, more = rows[top + 1], [top + 1]
     elif top and sum(map(bool, rows[top - 1])) > 1 and _goes_on(rows[top - 1], lower, below):
         upper = rows[top - 1]

@@ -75,6 +75,7 @@ class Stream:
                     source.format = true_format(source, self.options, self._search_report)
         if not (self._qualified or self.options.cuts) and _is_list(self.sources[0]):
             self.options = replace(self.options, split="line")
+            self._search_report.note("one to a line")
         self.report = self.new_report()
 
     @property
