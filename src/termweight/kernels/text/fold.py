@@ -130,17 +130,17 @@ def _put(folded: OutBytes, at: int, entry: int, script: int) -> tuple[int, int]:
 
 @helper
 def _fold_usual(
-    stretch: Stretch, done: int, table: Int64s, folded: OutBytes, at: int, script: int
+    stretch: Stretch, done: int, stop: int, table: Int64s, folded: OutBytes, at: int, script: int
 ) -> tuple[int, int, int, int]:
     """Folds until a character needs more than its entry. Also returns the union of the entries."""
     seen = 0
-    while done < stretch.length and script == SPACED:  # It takes a third of the instructions.
+    while done < stop and script == SPACED:  # It takes a third of the instructions.
         entry = table[code_at(stretch, done)] ^ KNOWN
         if entry & (_UNUSUAL | 7 << SCRIPT_SHIFT):
             break
         store32(folded, at, entry)
         done, at, seen = done + 1, at + (entry >> LENGTH_SHIFT & 0xFF), seen | entry
-    while done < stretch.length:
+    while done < stop:
         entry = table[code_at(stretch, done)] ^ KNOWN
         if entry & _UNUSUAL:
             break
@@ -158,12 +158,18 @@ def _fold_stretch(
     table, done, passed, seen = tables.entries, 0, 0, 0
     paired = stretch.length >= PAIRS_AT_ONCE and look_up_pairs(stretch, tables.pairs, found)
     while True:
+        stop = stretch.length
         if paired and script == SPACED:
-            done, at = put_pairs(found, done, stretch.length, folded, at)
+            done, at = put_pairs(found, done, stop, folded, at)
             seen |= BEYOND_ASCII
-        done, at, script, flags = _fold_usual(stretch, done, table, folded, at, script)
+            if found[np.uint64(done + 1)]:  # Only one character stands in the way.
+                stop = min(done + 1, stop)
+        done, at, script, flags = _fold_usual(stretch, done, stop, table, folded, at, script)
+        seen |= flags
         if done == stretch.length:
-            return at, script, seen | flags
+            return at, script, seen
+        if done == stop:
+            continue
         code = signed(code_at(stretch, done))
         if table[code] & SIGMA:
             while passed < done:
@@ -171,12 +177,12 @@ def _fold_stretch(
             code = ord("ς") if _ends_a_word(data, position, start, end, unit, table) else ord("σ")
         entry = table[code]
         if not entry & KNOWN:
-            tables.wanted[code], flags = True, flags | _LACKING
+            tables.wanted[code], seen = True, seen | _LACKING
         at, script = _put(folded, at, entry, script)
         if entry & POOLED:
             length = entry >> LENGTH_SHIFT & 0xFF
             copy_string(folded, at - length, tables.pool, entry & 0xFFFFFFFF, length)
-        done, seen = done + 1, seen | flags | entry
+        done, seen = done + 1, seen | entry
 
 
 @helper
