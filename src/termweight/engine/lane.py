@@ -86,7 +86,7 @@ class Lane:
 
     def count(self, stream: Stream, tally: bool = True) -> CountedBatch:
         """Counts a batch. With `tally`, it adds to each term's document frequency and total."""
-        return CountedBatch(self, self.tallies.count(stream, self.interner.capacity, tally))
+        return CountedBatch(self, self.tallies.count(stream, self.interner.size, tally))
 
     def finish(self) -> tuple[Statistics, NDArray[np.int32]]:
         """Closes the lane. Returns the statistics of what it tallied, and those terms' numbers."""

@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 _HUGE_PAGE = 1 << 21  # Getting one takes a fifteenth of the time of its 512 small ones.
+_WORTH_A_BLOCK = _HUGE_PAGE // 2
 _CACHE_LINE = 64
+_MADV_POPULATE_WRITE = 23  # Small pages then come in half the time. Python has no name for it.
 
 
 class Shelf:
@@ -30,13 +32,19 @@ class Shelf:
     def zeros(self, count: int, dtype: DTypeLike) -> NDArray[Any]:
         size = count * np.dtype(dtype).itemsize
         with self._lock:
-            if size > len(self._free):
-                if size < self._least:
-                    return np.zeros(count, dtype)
-                self._free = _block(size if self._singly > 0 else size + -size % _HUGE_PAGE)
-                self._singly -= size
-            taken, self._free = self._free[:size], self._free[size + -size % _CACHE_LINE :]
-        return taken.view(dtype)
+            if size <= len(self._free):
+                return self._take(size).view(dtype)
+            if size < self._least:
+                return np.zeros(count, dtype)
+            self._singly -= size
+            if self._singly < 0:
+                self._free = _block(max(size, _HUGE_PAGE))
+                return self._take(size).view(dtype)
+        return _block(size, at_once=True).view(dtype)
+
+    def _take(self, size: int) -> NDArray[np.uint8]:
+        taken, self._free = self._free[:size], self._free[size + -size % _CACHE_LINE :]
+        return taken
 
     def copy(self, array: NDArray[Any], count: int | None = None) -> NDArray[Any]:
         """With a `count`, zeros follow up to that length."""
@@ -46,17 +54,29 @@ class Shelf:
 
 
 def for_batches() -> Shelf:
-    """The first batches are written out last, when a whole block would add to the peak."""
-    return Shelf(1 << 15, singly=_HUGE_PAGE // 3)
+    """A block that stayed nearly empty would be a large part of a small corpus's memory."""
+    return Shelf(1 << 15, singly=_HUGE_PAGE)
+
+
+def for_tables() -> Shelf:
+    return Shelf(_WORTH_A_BLOCK)
 
 
 def grown(array: NDArray[Any], count: int) -> NDArray[Any]:
     """A copy of `array` with zeros after it."""
-    return Shelf(_HUGE_PAGE // 2).copy(array, count)
+    return for_tables().copy(array, count)
 
 
-def _block(size: int) -> NDArray[np.uint8]:
+def room_to_fill(size: int) -> NDArray[np.uint8]:
+    """At least so many bytes, which take memory only as they are written."""
+    return _block(size) if size >= _WORTH_A_BLOCK else np.zeros(size, np.uint8)
+
+
+def _block(size: int, at_once: bool = False) -> NDArray[np.uint8]:
+    size += -size % _HUGE_PAGE if size > _HUGE_PAGE else 0
     pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     with suppress(AttributeError, OSError):  # Only Linux has them, and not every build of it.
         pages.madvise(mmap.MADV_HUGEPAGE)
+        if at_once:
+            pages.madvise(_MADV_POPULATE_WRITE)
     return np.frombuffer(pages, np.uint8)

@@ -32,10 +32,10 @@ class Tallies:
     def count(self, stream: Stream, terms: int, tally: bool = True) -> PackedCounts:
         """The counts of a batch whose numbers are below `terms`. With `tally`, they are added."""
         if len(self._running) < terms:
-            self._running = grown(self._running[:0], terms)
+            self._running = grown(self._running[:0], _with_room(terms))
         if tally:
             if len(self._sums) < terms:
-                self._sums = grown(self._sums, terms)
+                self._sums = grown(self._sums, _with_room(terms))
             if self._in_sums + len(stream.numbers) > _MOST_IN_SUMS:
                 self._carry()
             self._in_sums += len(stream.numbers)
@@ -61,3 +61,7 @@ class Tallies:
         df, totals = self.of(np.arange(len(self._sums)))
         self._sums = np.minimum(totals, 1)  # One occurrence stays, for `seen`.
         self._carried, self._in_sums = (df, totals - self._sums), 1
+
+
+def _with_room(terms: int) -> int:
+    return terms * 4 // 3 + 1024
