@@ -61,6 +61,9 @@ class Vector:
         chosen = range(len(self))[positions] if isinstance(positions, slice) else positions
         return self.mixed_with(self, chosen)
 
+    def element(self, position: int) -> Any:
+        return self.builder.extract_element(self.value, _I32(position))
+
     def new(self, value: Any) -> "Vector":
         return Vector(self.builder, value)
 

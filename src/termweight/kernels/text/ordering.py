@@ -1,6 +1,6 @@
 """Sorts and merges packed strings in the order of their bytes, which is that of code points."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,15 +15,11 @@ from termweight.kernels.arrays import (
 )
 from termweight.kernels.compile import helper, kernel
 from termweight.kernels.counting.sorting import BLOCK, sort_row
-from termweight.kernels.intrinsics import (
-    leading_zeros,
-    load64,
-    swap_bytes,
-)
+from termweight.kernels.intrinsics import Code, leading_zeros, load64, operation, swap_bytes
 from termweight.kernels.text.strings import PADDING, copy_string, prefetch_string
 
 KEY_BYTES = 7
-_SHORT_RUN = 2048
+_TINY_RUN, _SHORT_RUN = 8, 2048
 _WIDEST_DIGIT = 16
 # For each length, the mask of the bytes that a sort key takes.
 _KEY_MASKS = np.array([2**64 - 2 ** (64 - 8 * min(n, 7)) for n in range(9)], np.uint64)
@@ -44,6 +40,22 @@ def sort_key(data: Bytes, start: int, end: int) -> np.uint64:
 @helper
 def continues(key: np.uint64) -> bool:
     return bool(key & np.uint64(0xFF) > KEY_BYTES)
+
+
+@operation(None)
+def _by_ranks(code: Code, keys: Any, order: Any, low: Any, count: Any) -> None:
+    """Sorts a tiny run wholly, with no branch: each key goes after so many as are below it."""
+    own, positions = code.vector(keys, low, _TINY_RUN), code.vector(order, low, _TINY_RUN)
+    lanes = own.like(list(range(_TINY_RUN)))
+    # A key's lane goes into the spare bits beside its length, so that none are equal.
+    distinct = (lanes < count).choose(own & -256 | (own & 0xF) << 4, -256) | lanes
+    ranks = own.like(0)
+    for lane in range(_TINY_RUN):
+        ranks += (distinct > distinct[[lane] * _TINY_RUN]).resized(64)
+    for lane in range(_TINY_RUN):
+        at = code.plus(low, ranks.element(lane))
+        code.store(keys, at, 1, own.element(lane))
+        code.store(order, at, 1, positions.element(lane))
 
 
 @helper
@@ -102,6 +114,9 @@ def _sort_keys(
         top -= 2
         low, high = signed(waiting[top]), signed(waiting[top + 1])
         count, differences = high - low, np.uint64(0)
+        if count <= _TINY_RUN <= len(keys) - low:
+            _by_ranks(keys, order, low, count)
+            continue
         for index in range(count):
             at = np.uint64(low + index)
             spare.keys[index], spare.order[index] = keys[at], order[at]
