@@ -14,7 +14,7 @@ from termweight.kernels.text.fold import ENTRIES_WANTED, OUT_OF_ROOM, Tables, fo
 from termweight.kernels.text.objects import Layout, copy_strings, stored_size
 from termweight.kernels.text.splitting import Splitting, split_words
 
-TABLE_FULL, DECLINED = -3, OUT_OF_ROOM
+DECLINED = OUT_OF_ROOM
 _PART_BYTES = 1 << 16
 
 _copy_strings, _fold = nested(copy_strings), nested(fold)
@@ -30,6 +30,10 @@ class Source(NamedTuple):
     texts: int
     layout: Layout
 
+    def after(self, count: int) -> "Source":
+        items = self.items and self.items + 8 * count
+        return self._replace(bounds=self.bounds[2 * count :], items=items, texts=self.texts - count)
+
 
 @kernel
 def number_words(
@@ -37,8 +41,9 @@ def number_words(
 ) -> tuple[UInt32s, Int64s, int, int]:
     """The words' numbers, where each text's start, the table's size, and the words' traits.
 
-    In place of the traits there may be a reason to call again, or DECLINED: for over `most` bytes,
-    for an object that is no string, or for text that folding makes much longer.
+    If the table fills up, only the first texts have a start, and the other numbers are not set.
+    In place of the traits there may be ENTRIES_WANTED, or DECLINED: for over `most` bytes, for an
+    object that is no string, or for text that folding makes much longer.
     """
     items, texts = source.items, source.texts
     total = stored_size(items, texts, source.layout) if items else len(source.data)
@@ -71,7 +76,7 @@ def number_words(
                 numbers[index] = earlier[index]
         done, size = _intern(table, size, text, words, numbers[at:end], True)
         if at + done < end:
-            return numbers, offsets, size, TABLE_FULL
+            return numbers, offsets[: first + 1], size, traits
         for index in range(1, count + 1):
             offsets[np.uint64(first + index)] = at + starts[index]
     return numbers[: offsets[texts]], offsets, size, traits
