@@ -1,5 +1,6 @@
 """All that a corpus contributes to weights: its terms, how often they occur, and its size."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -60,7 +61,8 @@ class Statistics:
 
     def within(self, low: float, high: float, most: int | None = None) -> NDArray[np.int64]:
         """The terms with low <= df <= high, cut to the `most` commonest; ties go to the first."""
-        columns = np.flatnonzero((self.df >= low) & (self.df <= high))
+        # Whole bounds spare converting every df to a float.
+        columns = np.flatnonzero((self.df >= math.ceil(low)) & (self.df <= math.floor(high)))
         if most is not None and most < len(columns):
             totals = self.totals[columns]
             last = np.partition(totals, -most)[-most]

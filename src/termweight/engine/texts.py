@@ -114,7 +114,7 @@ class ListTexts(Texts):
         while start < len(self._items):
             items = self._items[start : start + rows]
             size = _estimated_size(items)
-            most = int(BATCH_BYTES / _bytes_per_character(items[0]))
+            most = int(BATCH_BYTES / _weight_of_a_character(items[0]))
             if size <= most * 5 // 4 or len(items) == 1:
                 check_document_size(size, row := self._first_row + start)
                 yield self if len(items) == len(self._items) else self._part(items, row)
@@ -175,9 +175,10 @@ def _packed(batch: Texts) -> Strings:
     return Strings(copied.data[edges[0] :], edges - edges[0])
 
 
-def _bytes_per_character(item: object) -> float:
+def _weight_of_a_character(item: object) -> float:
+    """Alphabets have about as many letters to a word as English. Chinese has far fewer."""
     opening = item[:200] if isinstance(item, str) else ""
-    return len(encode(opening)) / len(opening) if opening else 1.0
+    return 3 if len(encode(opening)) > 2 * len(opening) else 1
 
 
 def _estimated_size(items: Sequence[Any]) -> int:

@@ -20,6 +20,7 @@ _FORMULAS: dict[str, Callable[..., NDArray[np.float64]]] = {
 
 # These give round results for round numbers, which ln(1000)/ln(10) does not.
 _LOGARITHMS = {np.e: np.log, 2.0: np.log2, 10.0: np.log10}
+_FEW_TERMS = 1000
 
 
 def inverse_frequency(
@@ -27,9 +28,9 @@ def inverse_frequency(
 ) -> NDArray[np.float64]:
     """The idf of each term. Where the formula has no value, as for ln(N/0), it is 0."""
     df = np.asarray(df)
-    if df.dtype == np.int64 and df.size > 2 * documents and 0 <= df.min() <= df.max() <= documents:
+    if df.dtype == np.int64 and df.size > _FEW_TERMS and df.view(np.uint64).max() < df.size / 2:
         # Most terms then share their df, and a look-up is quicker than a logarithm.
-        return inverse_frequency(kind, log_base, np.arange(documents + 1.0), documents)[df]
+        return inverse_frequency(kind, log_base, np.arange(df.max() + 1.0), documents).take(df)
     log = _LOGARITHMS.get(log_base) or (lambda ratio: np.log(ratio) / np.log(log_base))
     with np.errstate(divide="ignore", invalid="ignore"):
         idf = _FORMULAS[kind](log, documents, np.asarray(df, np.float64))
