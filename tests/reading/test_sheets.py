@@ -73,6 +73,14 @@ def test_a_total_that_adds_up_needs_no_blank_cell(count, write, block_size):
         "id,text\n1,red tea\n2,\n",
         "name,stars,text\nAcme,1,\nTotal Fitness,4,\nBeta,2,red tea\n",
         "text\nred tea\nTotal\n",
+        "person,rating,comment\n1,Good,It came far too late\n2,Average,\n3,Poor,It never came\n",
+        "person,rating,comment\n1,Good,It came far too late\n2,Average,\n",
+        "rating,age,comment\nGood,30,It came far too late\nPoor,20,It never came\nAverage,41,\n",
+        "firm,spend,comment\nBP,9,It came far too late\nTotal Energies,200,\nEni,4,It never came\n",
+        "text,city\nShell UK,London\nBP Oil,London\nTotal,\nEsso,\nEni,\n",
+        "text,state\nIt came late,\nIt never came,done\n* more parking,\n***** best in town,\n",
+        "text,stars\nIt came late,2\nNote: the box was wet,\n",
+        "text,more\nIt came late,no\n,I would like you to open on Sundays\n",
         "id,,text\n1,n/a,Great\n2,5,The tea was hot.\n3,6,The soup was cold.\n",
     ],
 )
@@ -88,6 +96,46 @@ def test_a_long_answer_that_was_ticked_is_not_the_text(name, answer, write):
     assert read(write("a.csv", f"Service,{name}\n{rows}")).text_columns == [name]
 
 
+@pytest.mark.parametrize("last", ["Grand Total,15,13\n", "Total,15,26\nAverage,7.5,13\n"])
+def test_one_sum_shows_a_total(last, write):
+    rows = "Product,Units,Price\nRed wool scarf,10,10\nBlue cotton shirt,5,16\n"
+    assert len(read(write("a.csv", rows + last))) == 2
+
+
+@pytest.mark.parametrize("name", ["Review", "Any comments?"])
+@pytest.mark.parametrize("other", ["Wireless Noise Cancelling Headphones", "High Street, Old Town"])
+def test_long_names_are_not_taken_over_short_comments(name, other, write):
+    rows = f'"1 {other}",Great sound\n"2 {other}",Broke quickly\n'
+    assert read(write("a.csv", f"What,{name}\n{rows}")).text_columns == [name]
+
+
+def test_short_comments_beside_other_prose_leave_the_choice_open(write):
+    rows = "the pump has lost its seal,fixed today\nthe door will not close,part ordered\n"
+    with pytest.raises(TermweightError, match="which column"):
+        read(write("a.csv", f"Fault,Comment\n{rows}"))
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("count", [1, 40])
+@pytest.mark.parametrize(
+    "header",
+    ["Customer Name,Contact Method,Issue Type,Customer Comments", "Kuka,Miten,Aihe,Palaute"],
+)
+def test_usual_names_among_the_data_make_no_header(header, count, gap, write):
+    rows = ["Ann,Phone,Billing", "Bob,Email,Account", "Cy,Email,Billing", "Di,Chat,Account"] * count
+    lines = [f"{row},I was charged {n} times today\n" for n, row in enumerate(rows)]
+    documents = read(write("a.csv", gap.join([f"{header}\n", *lines])))
+    assert (list(documents.columns), len(documents)) == (header.split(","), len(rows))
+
+
+@pytest.mark.parametrize("header", [None, True])
+@pytest.mark.parametrize("first", ["call back", ""])
+def test_a_last_column_of_remarks_needs_no_name(first, header, write):
+    rows = f"Ann,{TEXTS[0]},{first}\nBob,{TEXTS[1]},done\nCy,{TEXTS[2]},ask\nDi,{TEXTS[0]},sent\n"
+    documents = read(write("a.csv", f"Name,Comment,\n{rows}"), header=header)
+    assert (list(documents.columns), len(documents)) == (["Name", "Comment", "3"], 4)
+
+
 def test_rows_that_were_saved_as_one_cell_each(write):
     with pytest.warns(UserWarning, match="each row is one cell"):
         read(write("a.csv", '"Number,Comment"\n"1,The tea was hot today"\n'))
@@ -95,8 +143,9 @@ def test_rows_that_were_saved_as_one_cell_each(write):
 
 def test_a_merged_label_belongs_to_each_of_its_rows(tmp_path):
     rows = [[None, *row] for row in [[], HEADER, *ROWS]]
+    rows[2][2] = north = "North of the old wall"
     documents = read(saved(tmp_path / "a.xlsx", rows, ["C3:C4", "D4:D5"]))
-    assert documents.columns["Region"].to_pylist() == ["North", "North", "South"]
+    assert documents.columns["Region"].to_pylist() == [north, north, "South"]
     assert documents.texts.to_pylist() == [*TEXTS[:2], ""]
 
 

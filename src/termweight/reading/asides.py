@@ -22,7 +22,8 @@ TOTAL_NAME = re.compile(rf"({_TOTAL})( genera?le?| général| geral)? ?:?")
 # Such as "North Total" and "Total hours". Arrow searches for this too.
 _TOTAL_LABEL = rf"(?i)^\s*({_TOTAL}|average|mean)($|[ :])| ({_TOTAL}):?\s*$"
 _FIGURE = re.compile(r"\W*\d[\d\W]*\w{0,3}")
-_NOTE = re.compile(r"[*†※]|(sources?|notes?|quelle|fuente|fonte|nota|источник|注|出典) ?:")
+_SOURCE = re.compile(r"(sources?|quelle|fuente|fonte|источник|出典) ?:")
+_NOTE = re.compile(rf"[*†※]|(notes?|nota|注) ?:|{_SOURCE.pattern}")
 _LONGEST_NOTE = 1000
 
 
@@ -37,15 +38,19 @@ class Asides:
         self._is_whole = len(rows) < SAMPLE_ROWS
         self._records = [row for row in rows if any(row) and not self.may_close(row)]
         self._columns = list(zip(*self._records, strict=True))
-        pairs = zip(self._names, self._columns, strict=False)
-        self._always_filled = [name for name, column in pairs if all(column)]
+        # A blank text shows nothing: a record may have one too.
+        self._always_filled = [
+            position
+            for position, column in enumerate(self._columns)
+            if all(column) and position not in self._texts
+        ]
 
     def among(
         self, columns: Mapping[str, pa.Array], kept: NDArray[np.int64], texts: pa.Array
     ) -> dict[int, str]:
         """Subtotals, and the headers of files that were joined: a cell of each, by its position."""
         suspects = arrow.to_numpy(pc.ends_with(texts, self._heading)).copy()
-        gaps = np.any([_is_empty(columns[name]) for name in self._always_filled], axis=0)
+        gaps = np.any([_is_empty(columns[self._names[n]]) for n in self._always_filled], axis=0)
         if self._always_filled and (sparse := _is_empty(texts) & gaps[kept]).any():
             for cells in (cells for cells in columns.values() if cells.type == arrow.TEXT):
                 labels = column_text(cells.take(arrow.from_numpy(kept[sparse])))
@@ -66,7 +71,7 @@ class Asides:
             start -= 1
         for at, row in enumerate(rows[start:], start):
             rest = [later for later in rows[at:] if not self._is_total(later, closing=True)]
-            if row not in rest and all(map(_is_alone, rest)):
+            if row not in rest and all(_is_alone(r) or _label(r) for r in rest):
                 return at
             if self._is_note(row) and all(self._is_note(r) or not self._text(r) for r in rest):
                 above = rows[at - 1] if at > start else []
@@ -82,33 +87,38 @@ class Asides:
         return alike > max(1, len(row) / 2)
 
     def _is_total(self, row: list[str], closing: bool) -> bool:
-        """A firm or a comment may be "Total" too, so more than the word has to show it."""
+        """A firm or a rating may be "Total" or "Average" too, so figures have to show it."""
         label, text = _label(row), self._text(row)
-        is_bare = bool(TOTAL_NAME.fullmatch(folded(label)))
-        if not self._records or (label and label in text and not is_bare):
-            return False
-        pairs = list(zip(row, self._columns, strict=True))
-        lacks_a_cell = any(all(column) and not cell for cell, column in pairs)
+        pairs = zip(row, self._columns, strict=False)
         sums = [self._adds_up(cell, column) for cell, column in pairs if cell not in ("", label)]
+        lacks_a_cell = any(not row[position] for position in self._always_filled)
+        if not sums or (label and label != next(filter(None, row))):
+            return False
         if not label:
             return closing and not (row[0] or _words(row)) and lacks_a_cell and all(sums)
-        if not closing:
-            return lacks_a_cell and bool(sums)
-        adds_up = bool(sums) and all(sums) and label == next(filter(None, row))
-        return lacks_a_cell or adds_up or (not text and (is_bare or " " not in label))
+        is_bare = bool(TOTAL_NAME.fullmatch(folded(label)))
+        if label in text:
+            return closing and is_bare and any(sums)
+        if is_bare or TOTAL_NAME.fullmatch(folded(label).split()[-1]):
+            return lacks_a_cell or (closing and (is_bare or all(sums)))
+        return closing and all(sums)
 
     def _adds_up(self, cell: str, column: tuple[str, ...]) -> bool:
         total, parts = _amount(cell), sum(map(_amount, column))
         return math.isclose(total, parts, rel_tol=0.002) if self._is_whole else total >= parts > 0
 
     def _is_note(self, row: list[str]) -> bool:
-        """A cell alone that is marked as one, or is far longer than its column's, and no text."""
+        """A cell alone that names a source. In the first column, if that is not the text, also one
+        that is marked as a note, or is far longer than the others."""
         cell = "".join(row)
         if not (_is_alone(row) and self._records):
             return False
-        longest = max(len(other.split()) for other in self._columns[row.index(cell)])
+        position = row.index(cell)
+        if self._text(row) or any(map(any, self._columns[:position])):
+            return bool(_SOURCE.match(folded(cell)))
+        longest = max(len(other.split()) for other in self._columns[position])
         is_long = len(cell.split()) > 2 * max(longest, 1) and not cell[0].islower()
-        return bool(_NOTE.match(folded(cell))) or (is_long and not self._text(row))
+        return is_long or bool(_NOTE.match(folded(cell)))
 
 
 def rows_at(columns: Mapping[str, pa.Array], positions: NDArray[np.int64]) -> Grid:

@@ -111,6 +111,35 @@ def _holds_counts(sample: Mapping[str, list[str]]) -> bool:
     )
 
 
+def _is_named_as_text(name: str) -> bool:
+    """As "Review" and "Any comments?" are, and "Review date" is not."""
+    return any(
+        word.removesuffix("s") in TEXT_NAMES for word in re.findall(r"[^\W_]+", folded(name))[-1:]
+    )
+
+
+def _likeliest_prose(
+    sample: Mapping[str, list[str]], long: list[str], short: list[str], named: list[str]
+) -> list[str]:
+    """Of the `long` columns, and the `short` ones among those `named` as a text."""
+
+    def is_ticked(name: str) -> bool:
+        cells = list(filter(None, sample[name]))
+        return _USES_OF_A_CHOICE * len(set(cells)) < len(cells)
+
+    def is_capitalised(name: str) -> bool:
+        words = [word for cell in sample[name] for word in cell[:300].split()]
+        return sum(word[0].isupper() for word in words) > sum(word[0].islower() for word in words)
+
+    # "Neither agree nor disagree" is long, and so are addresses and the names of products.
+    free = [name for name in long if not is_ticked(name)]
+    named = [name for name in named if not is_ticked(name)]
+    if not long or not named:
+        return free or long
+    sentences = [name for name in free if name in named or not is_capitalised(name)]
+    return list({*sentences, *(name for name in named if name in short or not sentences)})
+
+
 def _wordiest(sample: Mapping[str, list[str]], id_column: str | None, any_will_do: bool) -> str:
     words = {
         name: fmean([rough_word_count(cell) for cell in cells if cell.strip()] or [0])
@@ -119,11 +148,8 @@ def _wordiest(sample: Mapping[str, list[str]], id_column: str | None, any_will_d
     }
     wordy = [name for name in words if words[name]]
     prose = [name for name in wordy if words[name] >= PROSE_WORDS]
-    likely = [name for name in wordy if folded(name).removesuffix("s") in TEXT_NAMES]
-    # "Neither agree nor disagree" is long, but is one of a few answers to choose from.
-    kinds = {name: len(set(sample[name])) for name in prose + likely}
-    choices = [n for n in prose if _USES_OF_A_CHOICE * kinds[n] < sum(map(bool, sample[n]))]
-    prose = [name for name in prose if name not in choices or kinds[name] == max(kinds.values())]
+    likely = [name for name in wordy if _is_named_as_text(name)]
+    prose = _likeliest_prose(sample, prose, [name for name in likely if words[name] >= 2], likely)
     leading = [name for name in wordy if 2 * words[name] > max(words.values())]
     for candidates in [prose] if prose else [likely, leading, list(words)]:
         if len(candidates) == 1:

@@ -1,6 +1,7 @@
 """Finds the row of column names in a CSV file or a sheet, by the rule in docs/files.md."""
 
 import re
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 from statistics import median_high, mode
@@ -102,33 +103,60 @@ def _column(rows: Grid, position: int) -> list[str]:
 
 
 def _top(rows: Grid, filled: list[int], options: ReadOptions) -> int:
-    """The first row as wide as the table, unless one that is plainly the header comes after it."""
+    """The first row as wide as the table, unless one near it is more like a header."""
     usual = median_high(width(rows[position]) for position in filled)
     wide = (n for n in filled if width(rows[n]) >= usual or names_the_text(rows[n], options))
     top = next((n for n in wide if not _REMARK.match(rows[n][0])), filled[0])
-    if usual_names_in(rows[top]) or names_the_text(rows[top], options):
+    if names_the_text(rows[top], options):
+        return top
+
+    @cache
+    def votes(at: int) -> list[int]:
+        return _votes(rows[at], [rows[n] for n in filled if n >= top and rows[n] != rows[at]])
+
+    def likeness(at: int) -> tuple[int, int]:
+        follows_a_gap = at > top and at - 1 not in filled
+        return sum(votes(at)), sum(map(is_name, rows[at])) + follows_a_gap
+
+    # A header falls short of the table where someone has added a column of remarks.
+    for above in filled[: filled.index(top)]:
+        is_row = (
+            2 * width(rows[above]) >= usual and width(rows[above]) + usual_names_in(rows[above]) > 1
+        )
+        least = _DATA_OR_PROMPT if _DATA in votes(top) else _NAME
+        if is_row and min(votes(above)) >= least and likeness(above) > likeness(top):
+            return above
+    if usual_names_in(rows[top]):
         return top
     first = rows[top][0]
     is_title = width(rows[top]) == 1 and " " in first and first[0].isupper() and not is_name(first)
+    # Data can hold usual names too, such as "Email", so it takes more to pass over a full row.
+    least = _NAME if sum(map(bool, rows[top])) >= max(usual, 3) else 0
     for place, later in enumerate([n for n in filled if n > top][:_TOP_ROWS]):
-        named = options.text_columns and names_the_text(rows[later], options)
+        if options.text_columns and names_the_text(rows[later], options):
+            return later
         after_a_title = place == 0 and (later > top + 1 or is_title)
-        if named or usual_names_in(rows[later]) + after_a_title > 1:
+        if usual_names_in(rows[later]) + after_a_title > 1 and (
+            is_title or (min(votes(later)) >= least and likeness(later) > likeness(top))
+        ):
             return later
     return top
 
 
 def _holds_names(row: list[str], below: Grid) -> bool | None:
     """Whether more of its cells are like names than like data, or None if nothing decides."""
-    votes = [
+    if sum(votes := _votes(row, below)):
+        return sum(votes) > 0
+    are_bare_words = len(row) > 1 and not any(" " in cell.strip() for cell in row)
+    return (are_bare_words and not any(votes)) or None
+
+
+def _votes(row: list[str], below: Grid) -> list[int]:
+    return [
         _vote(cell.strip(), _column(below, n))
         for n, cell in enumerate(row)
         if cell.strip() or n == 0  # pandas leaves its row numbers unnamed.
     ]
-    if sum(votes):
-        return sum(votes) > 0
-    are_bare_words = len(row) > 1 and not any(" " in cell.strip() for cell in row)
-    return (are_bare_words and not any(votes)) or None
 
 
 def _vote(cell: str, column: list[str]) -> int:

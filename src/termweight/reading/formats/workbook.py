@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from itertools import chain
+from statistics import fmean
 from typing import Any, NamedTuple, Self
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -108,13 +109,18 @@ def _fill_merged_labels(
 ) -> None:
     """A label that is merged down over several rows belongs to each. A text or an id does not."""
     unshared = {"id", "_id", *TEXT_NAMES, *map(folded, options.columns)}
+    data = _as_text([row for row in rows[header.data_row :][:SAMPLE_ROWS] if row])
+    words = [
+        fmean([rough_word_count(c) for c in cells if c] or [0]) for cells in zip(*data, strict=True)
+    ]
+    if not options.text_columns and max(words, default=0) >= PROSE_WORDS:
+        unshared.add(folded(header.names[words.index(max(words))]))
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:
         at = column - (sheet.start or (0, 0))[1]
         if not (header.data_row <= top < len(rows) and 0 <= at < len(rows[top])):
             continue
         label = rows[top][at]
-        is_shared = label != "" and folded(header.names[at]) not in unshared
-        if is_shared and rough_word_count(str(label)) < PROSE_WORDS:
+        if label != "" and folded(header.names[at]) not in unshared:
             for below in range(top + 1, min(bottom + 1, len(rows))):
                 if rows[below][at : at + 1] != [""]:
                     break
