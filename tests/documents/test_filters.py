@@ -353,3 +353,15 @@ def test_a_far_cell_settles_a_spelling_in_a_stream(monkeypatch, kept_bytes, cell
     index = tw.Index.create("idx")
     index.add_files("a.jsonl", where=where)
     assert len(index) == kept
+
+
+@pytest.mark.parametrize("wanted", ["2024-03-15", {">=": "2024-03-15", "<=": "2024-03-15"}])
+def test_a_form_s_evening_stays_on_its_day(wanted):
+    times = ["15 9:30:00 AM", "15 9:30:00 PM", "14 8:00:00 PM"]
+    corpus = tw.Corpus(["a", "b", "c"], columns={"x": [f"2024/03/{time} GMT-5" for time in times]})
+    assert corpus.where({"x": wanted}).texts.tolist() == ["a", "b"]
+
+
+def test_months_are_not_compared_by_the_alphabet():
+    with pytest.raises(tw.TermweightError, match="month with its year"):
+        tw.Corpus(["a"], columns={"x": ["April"]}).where({"x": {">=": "February"}})

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from termweight import arrow
 from termweight.cells import as_moment, as_number, cell_key, cell_text, folded
 from termweight.documents.columns import Distinct
-from termweight.documents.spellings import ambiguous, conventions_met, days, readings
+from termweight.documents.spellings import ambiguous, conventions_met, days, is_month, readings
 from termweight.errors import TermweightError
 
 SIGNS: dict[str, Callable[[Any, Any], Any]] = {
@@ -50,6 +50,11 @@ class Bound(NamedTuple):
             raise TermweightError(
                 f"Cannot compare with {value!r}. After {sign}, give a number such as 1200.5, a "
                 "date such as 2022-03-01, or one word."
+            )
+        if text.isalpha() and is_month(text):  # By the alphabet, April would come first.
+            raise TermweightError(
+                f"Cannot compare with {value!r}. Give a month with its year, as in 2022-03, or "
+                "give each wanted month as a value of its own."
             )
         return cls(sign, text)
 
@@ -101,7 +106,8 @@ def within(bounds: tuple[Bound, ...], cells: pa.Array, column: str) -> Answers:
     if not pc.any(pc.match_substring_regex(others, r"\d")).as_py():
         return plain
     # Beside 12,50 even the plain 1.200 means something else.
-    first, second = readings(typed := list(map(cell_text, arrow.to_list(cells))))
+    typed = list(map(cell_text, arrow.to_list(cells)))
+    first, second = readings(typed, in_utc=not all(is_period(bound.text) for bound in bounds))
     one = answers(arrow.from_strings(first))
     other = one if first == second else answers(arrow.from_strings(second))
     for at in np.flatnonzero(one != other)[:1]:

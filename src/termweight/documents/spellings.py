@@ -33,19 +33,19 @@ _LONGEST_DATE = 80
 _DIGIT = re.compile("[0-9]")
 
 
-def readings(cells: list[str]) -> list[list[str]]:
+def readings(cells: list[str], in_utc: bool = False) -> list[list[str]]:
     """The cells in plain form, under each of the two conventions that the column leaves open."""
     texts = list(map(folded, cells))
     amounts = _under_each(texts, partial(_amount, "."), partial(_amount, ","))
     return [
         [amount or day or text for amount, day, text in zip(*both, texts, strict=True)]
-        for both in zip(amounts, days(texts), strict=True)
+        for both in zip(amounts, days(texts, in_utc), strict=True)
     ]
 
 
-def days(texts: list[str]) -> list[list[str]]:
+def days(texts: list[str], in_utc: bool = False) -> list[list[str]]:
     """As `readings`, of folded texts, with "" for each that is no date."""
-    return _under_each(texts, partial(_day, True), partial(_day, False))
+    return _under_each(texts, *(partial(_day, first, in_utc=in_utc) for first in (True, False)))
 
 
 def conventions_met(text: str) -> tuple[bool, ...]:
@@ -58,6 +58,10 @@ def as_plain_dates(keys: list[str]) -> list[str]:
     """Year first, if all of them are dates and can be read in only one way. Otherwise none."""
     one, other = days(keys)
     return one if one == other and all(one) else []
+
+
+def is_month(word: str) -> bool:
+    return len(word) > 2 and bool(_date_words().get(word))
 
 
 def ambiguous(cell: str, column: str, one: str, other: str) -> TermweightError:
@@ -90,8 +94,8 @@ def _amount(decimal_mark: str, text: str) -> str:
     return plain if (fraction or "0").isdigit() else ""
 
 
-def _day(is_day_first: bool, text: str) -> str:
-    """A moment, or a month such as 2024-03. As in `as_moment`, one with a zone is moved to UTC."""
+def _day(is_day_first: bool, text: str, in_utc: bool = False) -> str:
+    """A moment, or a month such as 2024-03. Unless `in_utc`, an evening stays on its own day."""
     if len(text) > _LONGEST_DATE or text.isdigit() or not _DIGIT.search(text):
         return ""
     if moment := as_moment(text):
@@ -104,7 +108,7 @@ def _day(is_day_first: bool, text: str) -> str:
         year, month, day = _date(is_day_first, date)
         hour = hour % 12 + 12 * (half in _AFTERNOON) if half else hour
         moment = datetime(year, month, int(day or 1), hour, int(minutes or 0), int(seconds or 0))
-        if sign:
+        if sign and in_utc:
             moment -= int(f"{sign}1") * timedelta(hours=int(zone[0]), minutes=int(zone[1] or 0))
         return str(moment) if day else str(moment)[:7]
     return ""
@@ -125,9 +129,9 @@ def _date(is_day_first: bool, text: str) -> tuple[int, int, str]:
         numbers.reverse()
     month, *day = named + numbers if named or is_year_first else numbers[::-1]
     # "Mar-24" is a month, but "24-Mar" and "Mar 24" are days, and "1.2024" is a number.
-    is_month = len(year) == 4 and (named or "." not in text)
-    is_month = is_month or (named and text == f"{parts[0]}-{year}")
-    if len(year) == 1 or day[1:] or not (day or is_month):
+    needs_no_day = len(year) == 4 and (named or "." not in text)
+    needs_no_day = needs_no_day or (named and text == f"{parts[0]}-{year}")
+    if len(year) == 1 or day[1:] or not (day or needs_no_day):
         raise ValueError(text)
     full = int(year) if len(year) == 4 else _FIRST_YEAR + (int(year) - _FIRST_YEAR) % 100
     return full, int(month), "".join(day)
