@@ -1,7 +1,9 @@
 """Phrases, required and excluded words, prefixes and typos, against brute force."""
 
+import random
 import shutil
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -376,11 +378,59 @@ def test_a_name_is_found_by_its_parts_and_within_a_longer_one(query, rows):
         ("soup NOT BREAD", [1, 3]),
         ("hot and tea", [0, 1, 2]),
         ("AND soup OR", [1]),
+        ("hot NOT TEA", [1]),
+        ('soup OR bread NOT "BREAD"', [1]),
+        ("is NOT hot", [1, 2]),
+        ("NOT tea AND hot", [1]),
+        ("(tea OR soup) AND hot", [1, 2]),
+        ('hot AND ("red tea" OR sou*)', [1]),
+        ("bread OR soup AND hot", [1, 3]),
+        ("tea AND hot OR bread AND soup", [2]),
+        ("hot NOT (red OR bread)", [1]),
+        ("hot -(red OR bread", [1]),
+        ("bread OR (tea NOT hot)", [0, 3]),
+        ("hot AND (NOT tea)", [1]),
+        ("(tea OR soup), AND hot", [1, 2]),
+        ("soup() AND hot)", [1]),
+        ("(" * 2000 + "tea AND hot", [2]),
     ],
 )
 def test_and_and_or_in_capitals_join_two_clauses(query, rows):
     corpus = tw.Corpus(["red tea", "hot soup", "tea, hot and red", "the bread"])
     assert sorted(corpus.search(query, operators=True)["id"]) == rows
+
+
+def test_brackets_and_precedence_are_those_of_python():
+    rng, words = random.Random(0), ["tea", "soup", "bread", "milk"]
+    sets = [set(chosen) for size in range(1, 5) for chosen in combinations(words, size)]
+    corpus = tw.Corpus([" ".join(sorted(chosen)) for chosen in sets])
+
+    def expression(depth):
+        def operand():
+            return (
+                f"({expression(depth - 1)})" if depth and rng.random() < 0.4 else rng.choice(words)
+            )
+
+        joins = rng.choices(["AND", "OR", "AND NOT"], k=rng.randint(1, 3))
+        return operand() + "".join(f" {join} {operand()}" for join in joins)
+
+    for query in (expression(2) for _ in range(200)):
+        holds = [eval(query.lower(), {word: word in own for word in words}) for own in sets]
+        hits = corpus.search(query, 99, operators=True)["id"]
+        assert sorted(hits) == [row for row, found in enumerate(holds) if found], query
+
+
+@pytest.mark.parametrize(
+    ("texts", "query", "rows"),
+    [
+        (["寿司を食べました", "寿司を買いました"], "寿司 AND 食べる", [0]),
+        (["寿司を食べました", "寿司を買いました"], "寿司 NOT 食べる", [1]),
+        (["학교에 갑니다", "학교가 좋아요", "집에 갑니다"], "+학교를", [0, 1]),
+        (["ذهبت إلى الشبكة في الصباح", "هذه شبكة كبيرة من الناس"], "+والشبكة", [0, 1]),
+    ],
+)
+def test_a_sign_is_for_every_form_of_a_word(texts, query, rows):
+    assert sorted(tw.Corpus(texts).search(query, operators=True)["id"]) == rows
 
 
 def test_a_typo_does_not_stand_for_a_far_rarer_word():

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 from itertools import chain, compress
@@ -18,7 +18,7 @@ from termweight.search.queries import QueryReader, count_terms
 from termweight.search.ranker import UNKNOWN, Hits, Ranker
 from termweight.search.syntax import EXCLUDED, REQUIRED, Clause
 from termweight.search.terms import STOP_MARK, as_written, telling, without_clitics
-from termweight.search.unspaced import has_unspaced, whole_words
+from termweight.search.unspaced import has_unspaced, whole_words, without_ending
 from termweight.search.wording import (
     NO_DOCUMENTS,
     Documents,
@@ -82,14 +82,13 @@ class Interpreter:
 
     def _interpret(self, clauses: list[Clause]) -> tuple[Wish, list[Documents], list[Documents]]:
         """The wish; the documents that a hit is in each of; and those that it is in none of."""
-        wish, plain = Wish(), []
-        by_sign: dict[str, list[Documents]] = {REQUIRED: [], EXCLUDED: [], "": []}
+        wish, plain, others = Wish(), [], []
         for clause in clauses:
-            if not (clause.sign or clause.is_prefix or clause.is_phrase):
+            if clause == Clause(clause.text):
                 plain += self._meant(clause.text, wish) or [clause.text]
-            elif (documents := self._follow(clause, wish)) is not None:
-                by_sign[clause.sign].append(documents)
-        required, excluded, optional = by_sign.values()
+            else:
+                others.append(clause)
+        required, excluded, optional = self._by_sign(others, wish)
         if not plain and not optional:
             return wish, required, excluded
         plain_terms = telling(self._terms(" ".join(plain))) if plain else []
@@ -103,7 +102,7 @@ class Interpreter:
         text, whole = " ".join(plain), self._has_forms and whole_words(self.reader.analyzer)
         if whole and has_unspaced(text) and (having := whole.documents(text, self.ranker)):
             required.append(self._in_any([*optional, *having]))
-        elif optional:
+        if optional or required:
             required.append(
                 self._in_any([*optional, *map(self.ranker.documents_with, plain_terms)])
             )
@@ -112,6 +111,8 @@ class Interpreter:
     def _follow(self, clause: Clause, wish: Wish) -> Documents | None:
         """The documents that have what a clause names, or None if it names no word."""
         text, is_wanted = clause.text, clause.sign != EXCLUDED
+        if clause.parts:
+            return self._follow_parts(clause.parts, wish if is_wanted else Wish())
         if not (words := self._words(text)):
             return None
         terms = telling(self._terms(text))
@@ -123,6 +124,8 @@ class Interpreter:
             spellings = [words] if clause.is_phrase or len(bare) < 2 else [words, ["".join(bare)]]
             if not ENDINGS.isdisjoint(words):  # As "net core" may be .NET Core.
                 spellings.append([f".{word}" if word in ENDINGS else word for word in words])
+            if not clause.is_phrase and (stem := without_ending(text)) != text:
+                spellings.append(self._words(stem))
             if is_wanted:
                 wish.terms += terms
                 wish.phrases += spellings
@@ -137,6 +140,23 @@ class Interpreter:
         wish.terms += [term for word in meant for term in telling(self._terms(word))]
         wish.loose += meant
         return self._in_any(list(map(self._with_word, meant)))
+
+    def _follow_parts(self, parts: tuple[Clause, ...], wish: Wish) -> Documents | None:
+        required, excluded, optional = self._by_sign(parts, wish)
+        if not required and optional:
+            required = [self._in_any(optional)]
+        if excluded:
+            everything = np.arange(self.ranker.inverted.documents, dtype=np.int32)
+            required.append(np.delete(everything, np.concatenate(excluded)))
+        return reduce(in_both, required) if required else None
+
+    def _by_sign(self, clauses: Iterable[Clause], wish: Wish) -> list[list[Documents]]:
+        """The documents of those that are required, excluded and neither."""
+        by_sign: dict[str, list[Documents]] = {REQUIRED: [], EXCLUDED: [], "": []}
+        for clause in clauses:
+            if (documents := self._follow(clause, wish)) is not None:
+                by_sign[clause.sign].append(documents)
+        return list(by_sign.values())
 
     def _follow_prefix(
         self, clause: Clause, words: list[str], terms: list[str], wish: Wish
@@ -212,6 +232,8 @@ class Interpreter:
         spellings = {bare, _MARK_AMONG_LETTERS.sub("", bare) if self._has_forms else bare}
         others = [terms for terms in map(self._terms, spellings) if not _only_stop_words(terms)]
         groups = {tuple(telling(terms)) for terms in (self._terms(word), *others) if terms}
+        if self._has_forms and word.isalpha() and not _NAME_IN_PARTS.search(word):
+            groups = {(term,) for terms in groups for term in terms}  # Spellings, and no parts.
         found = [reduce(in_both, map(self.ranker.documents_with, terms)) for terms in groups]
         if self._has_forms and (numbered := _NUMBERED.fullmatch(bare)):
             found.append(self.words().with_phrase(list(numbered.groups())))
