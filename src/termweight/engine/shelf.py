@@ -76,7 +76,8 @@ def _block(size: int, at_once: bool = False) -> NDArray[np.uint8]:
     size += -size % _HUGE_PAGE if size > _HUGE_PAGE else 0
     pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     with suppress(AttributeError, OSError):  # Only Linux has them, and not every build of it.
-        pages.madvise(mmap.MADV_HUGEPAGE)
+        # Small neighbours would otherwise share a huge page, and take all of it at a touch.
+        pages.madvise(mmap.MADV_HUGEPAGE if size >= _HUGE_PAGE else mmap.MADV_NOHUGEPAGE)
         if at_once:
             pages.madvise(_MADV_POPULATE_WRITE)
     return np.frombuffer(pages, np.uint8)
