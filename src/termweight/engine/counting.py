@@ -11,9 +11,9 @@ from numpy.typing import DTypeLike, NDArray
 from termweight.engine.counts import Counts, SparseRows
 from termweight.engine.intake import as_texts
 from termweight.engine.lane import CountedBatch, Lane
-from termweight.engine.lanes import Lanes, Parts
+from termweight.engine.lanes import Lanes, Parts, with_count
 from termweight.engine.recipe import Recipe
-from termweight.engine.shelf import for_batches, grown
+from termweight.engine.shelf import BatchShelf, grown
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
 from termweight.engine.tallies import Stream
@@ -44,7 +44,8 @@ def tally(texts: Any, recipe: Recipe, threads: int | None = None) -> tuple[Stati
 
 
 def _stored_counts(lanes: Lanes, texts: Any, tally: bool) -> list[CountedBatch]:
-    shelf = for_batches()
+    texts, documents = with_count(texts)
+    shelf = BatchShelf(documents)
     return lanes.map(lambda lane, batch: lane.count(lane.read(batch), tally).stored(shelf), texts)
 
 

@@ -8,9 +8,9 @@ from numpy.typing import DTypeLike, NDArray
 from termweight.engine.counting import KEPT_STRINGS
 from termweight.engine.counts import SparseRows
 from termweight.engine.lane import Lane
-from termweight.engine.lanes import Lanes, Parts
+from termweight.engine.lanes import Lanes, Parts, with_count
 from termweight.engine.recipe import Recipe
-from termweight.engine.shelf import for_batches
+from termweight.engine.shelf import BatchShelf
 from termweight.engine.spans import Spans
 from termweight.engine.tally import Convert, joined_rows
 from termweight.engine.texts import Texts
@@ -63,9 +63,9 @@ class Hasher:
     def _stored(self, texts: Texts | Parts) -> list[_HashedBatch]:
         def store(lane: Lane, batch: Texts) -> _HashedBatch:
             indptr, indices, sums = self._sum(lane, batch)
-            return _HashedBatch(*map(shelf.copy, (np.diff(indptr).astype(np.int32), indices, sums)))
+            return _HashedBatch(*shelf.keep(np.diff(indptr).astype(np.int32), indices, sums))
 
-        shelf = for_batches()
+        shelf = BatchShelf(with_count(texts)[1])
         return Lanes(self._recipe).map(store, texts, _ROOM)
 
     def _sum(self, lane: Lane, batch: Texts) -> SparseRows:

@@ -5,7 +5,7 @@ import os
 import numpy as np
 from numpy.typing import NDArray
 
-from termweight.engine.shelf import for_tables, room_to_fill
+from termweight.engine.shelf import Shelf, room_to_fill
 from termweight.engine.spans import check_size
 from termweight.kernels.counting.interning import HashTable, intern, rehash
 from termweight.kernels.counting.keys import CHUNK, NO_KEY
@@ -62,7 +62,7 @@ class Interner:
     def _reserve(self, least: int) -> None:
         """Room for at least so many strings. From `_BLOCK_SIZE` up, it fills its pages exactly."""
         size = 1 << (least + CHUNK - 1).bit_length()
-        shelf = for_tables()
+        shelf = Shelf()
         keys = shelf.copy(self.table.keys[: 2 * self.size + 2], 2 * size)
         slots = shelf.zeros(size * (4 if size < _BLOCK_SIZE else 2), np.uint32)
         self.offsets = shelf.copy(self.offsets[: self.size + 1], size - CHUNK + 1)

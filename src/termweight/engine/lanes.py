@@ -34,6 +34,13 @@ class Parts(NamedTuple):
     parts: Iterable[Texts]
 
 
+def with_count(texts: Any) -> tuple[Texts | Parts, int | None]:
+    """Any texts as the engine takes them, and how many there are, if that is known."""
+    if isinstance(texts, Parts):
+        return texts, None
+    return (texts := as_texts(texts)), len(texts)
+
+
 def usable_threads(recipe: Recipe, threads: int | None) -> int | None:
     """A user's function may not be thread-safe, and would hold the GIL anyway."""
     return 1 if recipe.tokenizer else threads
@@ -81,8 +88,8 @@ class Lanes:
             advance(len(batch))
             return result
 
-        texts = texts if isinstance(texts, Parts) else as_texts(texts)
-        parts, total = (texts.parts, None) if isinstance(texts, Parts) else ([texts], len(texts))
+        texts, total = with_count(texts)
+        parts = texts.parts if isinstance(texts, Parts) else [texts]
         results: list[Result] = []
         with progress.task("Counting", total) as advance:
             for part in parts:

@@ -87,8 +87,7 @@ def joined_rows(
         rows = slice(*first_rows[position : position + 2])
         np.add(write(batch, indices[part], values[part])[1:], part.start, out=indptr[rows])
 
-    # The first batches come last, when memory peaks, as a shelf has those in small blocks.
-    parallel_map(write_in_place, reversed(range(len(batches))), threads)
+    parallel_map(write_in_place, range(len(batches)), threads)
     return SparseRows(indptr, indices, values)
 
 
