@@ -4,8 +4,8 @@ import numpy as np
 
 from termweight.kernels.arrays import Bytes, Int32s, Int64s, UInt32s, UInt64s, signed
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.counting.sorting import BLOCK, sort_rows
 from termweight.kernels.intrinsics import load64
+from termweight.kernels.sorting import BLOCK, sort_rows
 
 # Those of the 64-bit FNV-1a hash.
 _START = np.uint64(0xCBF29CE484222325)

@@ -15,8 +15,8 @@ from termweight.kernels.arrays import (
     signed,
 )
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.counting.sorting import BLOCK, sort_rows
 from termweight.kernels.intrinsics import leading_zeros, prefetch
+from termweight.kernels.sorting import BLOCK, sort_rows
 
 DF_SHIFT = 32  # A tally has a term's total in the bits below, and its document frequency above.
 # The tables of more terms than this outgrow the nearer caches, so counting prefetches this far.

@@ -14,8 +14,8 @@ from termweight.kernels.arrays import (
     signed,
 )
 from termweight.kernels.compile import helper, kernel
-from termweight.kernels.counting.sorting import BLOCK, sort_row
 from termweight.kernels.intrinsics import Code, leading_zeros, load64, operation, swap_bytes
+from termweight.kernels.sorting import BLOCK, sort_row
 from termweight.kernels.text.strings import PADDING, copy_string, prefetch_string
 
 KEY_BYTES = 7
