@@ -48,24 +48,42 @@ def fork_safe_lock() -> AbstractContextManager[object]:
 
 
 def parallel_map(
-    work: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    threads: int | None = None,
+    then: Callable[[Result], object] | None = None,
 ) -> list[Result]:
     """`work` on each item, with the results in order.
+
+    If `then` is given it takes the results instead, one at a time, as soon as their turn comes.
 
     The calling thread works too, and items are drawn one at a time as threads come free. So
     Ctrl-C or an error takes effect as soon as the items in hand are done: keep items short,
     or have `work` call `stop_if_failed` as it goes.
     """
+    results: list[Result] = []
+    then = then or results.append
     rest = iter(items)
-    first = list(islice(rest, 2))
+    first = deque(islice(rest, 2))
     if len(first) < 2:
-        return [work(item) for item in first]
+        for item in first:
+            then(work(item))
+        return results
     first += islice(rest, max(thread_count(threads) - 2, 0))
     count = min(thread_count(threads), len(first))
-    numbered = enumerate(chain(first, rest))
-    results: dict[int, Result] = {}
+    numbered = enumerate(chain((first.popleft() for _ in range(len(first))), rest))
+    early: dict[int, Result] = {}
+    turn = 0
     failures: list[BaseException] = []
-    drawing = threading.Lock()
+    drawing, handing = threading.Lock(), threading.Lock()
+
+    def hand_over(position: int, result: Result) -> None:
+        nonlocal turn
+        with handing:
+            early[position] = result
+            while turn in early:
+                then(early.pop(turn))
+                turn += 1
 
     def drain() -> None:
         outer = _failures.set(failures)
@@ -75,7 +93,7 @@ def parallel_map(
                     drawn = next(numbered, None)
                 if drawn is None:
                     return
-                results[drawn[0]] = work(drawn[1])
+                hand_over(drawn[0], work(drawn[1]))
         except BaseException as failure:
             failures.append(failure)
         finally:
@@ -89,7 +107,7 @@ def parallel_map(
         helper.join()
     if failures:
         raise failures[0]
-    return [results[position] for position in range(len(results))]
+    return results
 
 
 def stop_if_failed() -> None:

@@ -13,11 +13,11 @@ from termweight.engine.intake import as_texts
 from termweight.engine.lane import CountedBatch, Lane
 from termweight.engine.lanes import Lanes, Parts, with_count
 from termweight.engine.recipe import Recipe
-from termweight.engine.shelf import BatchShelf, grown
+from termweight.engine.shelf import grown
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
 from termweight.engine.tallies import Stream
-from termweight.engine.tally import Convert, Tally, batch_rows, copy_counts
+from termweight.engine.tally import Convert, Tally, WaitingBatches, batch_rows, copy_counts
 from termweight.engine.texts import Texts
 from termweight.parallel import fork_safe_lock, in_groups, parallel_map
 
@@ -38,15 +38,16 @@ def count(texts: Any, recipe: Recipe, threads: int | None = None) -> Counts:
 def tally(texts: Any, recipe: Recipe, threads: int | None = None) -> tuple[Statistics, Tally]:
     """The statistics, and the counts in a form that can still be pruned and weighed."""
     lanes = Lanes(recipe, threads)
-    counted = _stored_counts(lanes, texts, tally=True)
+    counted = _waiting_counts(lanes, texts, tally=True)
     statistics = lanes.finish()
     return statistics, Tally(counted, len(statistics.terms), True, threads)
 
 
-def _stored_counts(lanes: Lanes, texts: Any, tally: bool) -> list[CountedBatch]:
+def _waiting_counts(lanes: Lanes, texts: Any, tally: bool) -> WaitingBatches:
     texts, documents = with_count(texts)
-    shelf = BatchShelf(documents)
-    return lanes.map(lambda lane, batch: lane.count(lane.read(batch), tally).stored(shelf), texts)
+    waiting = WaitingBatches(documents)
+    lanes.map(lambda lane, batch: lane.count(lane.read(batch), tally), texts, then=waiting.add)
+    return waiting
 
 
 def gather(
@@ -120,17 +121,20 @@ class Counter:
                 sizes.append(counted.packed.sizes)
             return batch_rows(counted, self.column_count, convert, dtype)
         lanes = Lanes(self.recipe, threads)
-        batches = _stored_counts(lanes, texts, tally=False)
+        waiting = _waiting_counts(lanes, texts, tally=False)
         if sizes is not None:
-            sizes += [batch.packed.sizes for batch in batches]
+            sizes += [batch.packed.sizes for batch in waiting.batches]
         lanes.finish_in(self.terms)  # At the end, so that the two tables do not share the cache.
-        return Tally(batches, self.column_count, False, threads).rows(convert, dtype, narrow)
+        return Tally(waiting, self.column_count, False, threads).rows(convert, dtype, narrow)
 
     def in_runs(self, texts: Texts, room: int) -> Iterator[SparseRows]:
         """The rows in bounded memory, on this thread, in runs that depend on the texts alone."""
         counted = (self._kept.lend(self._count, batch, room) for batch in texts.batches())
         for run in in_groups(counted, _ENTRIES_AT_ONCE, lambda batch: len(batch.packed.entries)):
-            yield Tally(run, self.column_count, False, 1).rows()
+            waiting = WaitingBatches(sum(len(batch.packed.sizes) for batch in run))
+            for batch in run:
+                waiting.add(batch)
+            yield Tally(waiting, self.column_count, False, 1).rows()
 
     def _count(self, lane: Lane, batch: Texts) -> CountedBatch:
         counted = lane.count(lane.read(batch), tally=False)

@@ -69,8 +69,11 @@ class Folding:
 
     def fill_wanted(self) -> None:
         with _filling:
-            # Other threads' kernels write to it, and NumPy counts before it lists.
-            wanted = np.flatnonzero(self.tables.wanted.copy())
+            # Other threads' kernels write to it, and NumPy counts before it lists: so list copies.
+            by_page = self.tables.wanted.reshape(-1, _PAGE)
+            pages = np.flatnonzero(by_page.view(np.uint64).any(axis=1))
+            rows, codes = by_page[pages].nonzero()
+            wanted = pages[rows] * _PAGE + codes
             self.tables.wanted[wanted] = False
             self._fill(wanted.tolist())
 

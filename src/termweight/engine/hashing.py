@@ -1,7 +1,5 @@
 """Counts terms in columns that their hashes choose, with no vocabulary."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
@@ -10,21 +8,15 @@ from termweight.engine.counts import SparseRows
 from termweight.engine.lane import Lane
 from termweight.engine.lanes import Lanes, Parts, with_count
 from termweight.engine.recipe import Recipe
-from termweight.engine.shelf import BatchShelf
 from termweight.engine.spans import Spans
-from termweight.engine.tally import Convert, joined_rows
+from termweight.engine.spool import Spool
+from termweight.engine.tally import Convert
 from termweight.engine.texts import Texts
 from termweight.kernels.counting.hashing import hash_columns, sum_hashed
 
 # The strings that a lane may remember. It only spares hashing the commonest terms again, which a
 # lane that fits the cache does best.
 _ROOM = 200_000
-
-
-class _HashedBatch(NamedTuple):
-    sizes: NDArray[np.int32]
-    indices: NDArray[np.int32]
-    sums: NDArray[np.int32]
 
 
 class Hasher:
@@ -40,35 +32,29 @@ class Hasher:
         self._kept = Lanes(recipe)
 
     def rows(self, texts: Texts | Parts, convert: Convert, dtype: DTypeLike) -> SparseRows:
+        def own_rows(lane: Lane, batch: Texts) -> SparseRows:
+            stream = lane.read(batch)
+            lane.find_columns(self.find)
+            indptr, indices, sums = sum_hashed(*stream, lane.columns)
+            values = np.empty(len(sums), dtype)
+            convert(indptr, indices, sums, values)
+            return SparseRows(indptr, indices, values)
+
         if isinstance(texts, Texts) and texts.is_one_batch():
-            rows = self._kept.lend(self._sum, texts, KEPT_STRINGS)
-            values = np.empty(len(rows.values), dtype)
-            convert(*rows, values)
-            return SparseRows(rows.indptr, rows.indices.copy(), values)
+            rows = self._kept.lend(own_rows, texts, KEPT_STRINGS)
+            return rows._replace(indices=rows.indices.copy())
 
-        def write(batch: _HashedBatch, indices: NDArray, values: NDArray) -> NDArray[np.int64]:
-            indptr = np.append(0, np.cumsum(batch.sizes, dtype=np.int64))
-            indices[:] = batch.indices
-            convert(indptr, indices, batch.sums, values)
-            return indptr
+        def append(rows: SparseRows) -> None:
+            documents = len(rows.indptr) - 1
+            start = indices.add(rows.indices, documents).start
+            values.add(rows.values, documents)
+            indptr.add(rows.indptr[1:] + start, documents)
 
-        batches = self._stored(texts)
-        return joined_rows(
-            batches, [len(batch.sums) for batch in batches], write, dtype, None, narrow=True
-        )
+        total = with_count(texts)[1]
+        indptr, indices, values = (Spool(total, kind) for kind in (np.int64, np.int32, dtype))
+        indptr.add(np.zeros(1, np.int64), 0)
+        Lanes(self._recipe).map(own_rows, texts, _ROOM, append)
+        return SparseRows(indptr.finish(), indices.finish(), values.finish())
 
     def find(self, terms: Spans) -> NDArray[np.int32]:
         return hash_columns(*terms, self.column_count, self._signs)
-
-    def _stored(self, texts: Texts | Parts) -> list[_HashedBatch]:
-        def store(lane: Lane, batch: Texts) -> _HashedBatch:
-            indptr, indices, sums = self._sum(lane, batch)
-            return _HashedBatch(*shelf.keep(np.diff(indptr).astype(np.int32), indices, sums))
-
-        shelf = BatchShelf(with_count(texts)[1])
-        return Lanes(self._recipe).map(store, texts, _ROOM)
-
-    def _sum(self, lane: Lane, batch: Texts) -> SparseRows:
-        stream = lane.read(batch)
-        lane.find_columns(self.find)
-        return SparseRows(*sum_hashed(*stream, lane.columns))

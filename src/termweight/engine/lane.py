@@ -10,7 +10,7 @@ from termweight.engine.interner import Interner
 from termweight.engine.numbering import numbered_words
 from termweight.engine.recipe import Recipe
 from termweight.engine.rewriters import Chain
-from termweight.engine.shelf import BatchShelf, grown
+from termweight.engine.shelf import grown
 from termweight.engine.spans import Groups, Spans, check_size
 from termweight.engine.statistics import Statistics
 from termweight.engine.strings import Strings
@@ -29,14 +29,6 @@ class CountedBatch(NamedTuple):
 
     lane: "Lane"
     packed: PackedCounts
-
-    @property
-    def sizes(self) -> NDArray[np.int32]:
-        return self.packed.sizes
-
-    def stored(self, shelf: BatchShelf) -> "CountedBatch":
-        sizes, entries = shelf.keep(self.packed.sizes, self.packed.entries)
-        return CountedBatch(self.lane, self.packed._replace(entries=entries, sizes=sizes))
 
 
 class Lane:

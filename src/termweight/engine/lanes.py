@@ -80,8 +80,14 @@ class Lanes:
             lane.close()
         return result
 
-    def map(self, work: LaneWork[Result], texts: Any, room: float = math.inf) -> list[Result]:
-        """`work` on each batch of any texts or of Parts, with the results in order."""
+    def map(
+        self,
+        work: LaneWork[Result],
+        texts: Any,
+        room: float = math.inf,
+        then: Callable[[Result], object] | None = None,
+    ) -> list[Result]:
+        """`work` on each batch of any texts or of Parts. The results are as in `parallel_map`."""
 
         def in_a_lane(batch: Texts) -> Result:
             result = self.lend(work, batch, room)
@@ -93,7 +99,7 @@ class Lanes:
         results: list[Result] = []
         with progress.task("Counting", total) as advance:
             for part in parts:
-                results += parallel_map(in_a_lane, part.batches(), self.threads)
+                results += parallel_map(in_a_lane, part.batches(), self.threads, then)
         return results
 
     def finish(self) -> Statistics:
