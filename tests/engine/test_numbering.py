@@ -13,12 +13,18 @@ from termweight.engine.folding import Folding
 from termweight.engine.intake import as_texts
 from termweight.engine.interner import Interner
 from termweight.engine.numbering import numbered_words
+from termweight.engine.recipe import runs_of
 
 WORDS = tw.Analyzer().settle("features").recipe
 RECIPES = {
     "words": WORDS,
     "joined": tw.Analyzer(language="en").settle("search").recipe,
     "pattern": SklearnAnalyzer().recipe,
+    "words with spaces": replace(
+        WORDS,
+        runs=runs_of(lambda c: c.isalpha() or c == " ", 1),
+        folding=Folding(str.lower, separator=","),
+    ),
 }
 
 
@@ -30,11 +36,20 @@ def uneven_texts():
     return [*["one two"] * 3000, *hard, *long, " ".join(map(str, range(40_000))), "Ꙁ ᚠᚢ"]
 
 
+def books():
+    """Each is read in parts. They are of every width, and the last has no space to end a part."""
+    hard = "".join(uneven_texts()[3000:5000]) + " ΟΔΟΣ Σ .NET C++ Wi-Fi "
+    widths = (0x80, 0x100, 0x10000, 0x110000)
+    kinds = ["".join(c for c in hard if ord(c) < limit) for limit in widths]
+    return [*(kind * (200_000 // len(kind) + 1) for kind in kinds), "一二三，四五。" * 30_000]
+
+
+@pytest.mark.parametrize("texts", [uneven_texts, books])
 @pytest.mark.parametrize("container", [list, pa.array])
 @pytest.mark.parametrize("name", [*RECIPES, "new characters"])
-def test_one_call_gives_what_the_steps_give(name, container):
+def test_one_call_gives_what_the_steps_give(name, container, texts):
     recipe = RECIPES.get(name) or replace(WORDS, folding=Folding(str.lower))
-    batch, in_steps = as_texts(container(uneven_texts())), Interner()
+    batch, in_steps = as_texts(container(texts())), Interner()
     stream, traits = numbered_words(batch, recipe, Interner())
     words, _, expected_traits = recipe.split(batch.characters())
     assert stream.numbers.tolist() == in_steps.add(words.data, words.bounds).tolist()
