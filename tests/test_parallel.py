@@ -15,6 +15,19 @@ def test_results_keep_their_order():
     assert parallel_map(lambda n: time.sleep(n % 3 / 500) or n, range(30), 4) == list(range(30))
 
 
+@pytest.mark.parametrize("count", [0, 1, 30])
+def test_results_can_be_taken_in_turn(count):
+    taken, ends = [], []
+    left = parallel_map(
+        lambda n: time.sleep(n % 3 / 500) or n,
+        range(count),
+        4,
+        taken.append,
+        lambda: ends.append(1),
+    )
+    assert (taken, left, len(ends)) == (list(range(count)), [], 4 if count > 1 else 0)
+
+
 def test_ctrl_c_stops_endless_work():
     def work(number):
         if number == 20:

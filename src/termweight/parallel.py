@@ -52,10 +52,12 @@ def parallel_map(
     items: Iterable[Item],
     threads: int | None = None,
     then: Callable[[Result], object] | None = None,
+    at_end: Callable[[], object] = lambda: None,
 ) -> list[Result]:
     """`work` on each item, with the results in order.
 
     If `then` is given it takes the results instead, one at a time, as soon as their turn comes.
+    If there are several items, each thread calls `at_end` when it finds none left.
 
     The calling thread works too, and items are drawn one at a time as threads come free. So
     Ctrl-C or an error takes effect as soon as the items in hand are done: keep items short,
@@ -92,6 +94,7 @@ def parallel_map(
                 with drawing:
                     drawn = next(numbered, None)
                 if drawn is None:
+                    at_end()
                     return
                 hand_over(drawn[0], work(drawn[1]))
         except BaseException as failure:

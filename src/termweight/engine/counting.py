@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from termweight.engine.counts import Counts, SparseRows
 from termweight.engine.intake import as_texts
 from termweight.engine.lane import CountedBatch, Lane
-from termweight.engine.lanes import Lanes, Parts, with_count
+from termweight.engine.lanes import Ending, Lanes, Parts, with_count
 from termweight.engine.recipe import Recipe
 from termweight.engine.shelf import grown
 from termweight.engine.statistics import Statistics
@@ -38,15 +38,18 @@ def count(texts: Any, recipe: Recipe, threads: int | None = None) -> Counts:
 def tally(texts: Any, recipe: Recipe, threads: int | None = None) -> tuple[Statistics, Tally]:
     """The statistics, and the counts in a form that can still be pruned and weighed."""
     lanes = Lanes(recipe, threads)
-    counted = _waiting_counts(lanes, texts, tally=True)
+    counted = _waiting_counts(lanes, texts, tally=True, ending=Lane.finish)
     statistics = lanes.finish()
     return statistics, Tally(counted, len(statistics.terms), True, threads)
 
 
-def _waiting_counts(lanes: Lanes, texts: Any, tally: bool) -> WaitingBatches:
+def _waiting_counts(lanes: Lanes, texts: Any, tally: bool, ending: Ending) -> WaitingBatches:
+    def count_batch(lane: Lane, batch: Texts) -> CountedBatch:
+        return lane.count(lane.read(batch), tally)
+
     texts, documents = with_count(texts)
     waiting = WaitingBatches(documents)
-    lanes.map(lambda lane, batch: lane.count(lane.read(batch), tally), texts, then=waiting.add)
+    lanes.map(count_batch, texts, then=waiting.add, ending=ending)
     return waiting
 
 
@@ -55,7 +58,7 @@ def gather(
 ) -> Statistics:
     """The statistics alone, in memory that does not grow with the number of texts."""
     lanes = Lanes(recipe, threads)
-    lanes.map(tally_batch, texts, room)
+    lanes.map(tally_batch, texts, room, ending=Lane.finish)
     return lanes.finish()
 
 
@@ -83,7 +86,7 @@ def sequences(texts: Any, recipe: Recipe, threads: int | None = None) -> Sequenc
         return lane, stream
 
     lanes = Lanes(recipe, threads)
-    streams = lanes.map(read, texts)
+    streams = lanes.map(read, texts, ending=Lane.finish)
     terms = lanes.finish().terms
     ids = parallel_map(lambda read: read[0].columns.take(read[1].numbers), streams, threads)
     lengths = [np.diff(stream.offsets) for _, stream in streams]
@@ -121,10 +124,9 @@ class Counter:
                 sizes.append(counted.packed.sizes)
             return batch_rows(counted, self.column_count, convert, dtype)
         lanes = Lanes(self.recipe, threads)
-        waiting = _waiting_counts(lanes, texts, tally=False)
+        waiting = _waiting_counts(lanes, texts, tally=False, ending=self._find_columns)
         if sizes is not None:
             sizes += [batch.packed.sizes for batch in waiting.batches]
-        lanes.finish_in(self.terms)  # At the end, so that the two tables do not share the cache.
         return Tally(waiting, self.column_count, False, threads).rows(convert, dtype, narrow)
 
     def in_runs(self, texts: Texts, room: int) -> Iterator[SparseRows]:
@@ -135,6 +137,11 @@ class Counter:
             for batch in run:
                 waiting.add(batch)
             yield Tally(waiting, self.column_count, False, 1).rows()
+
+    def _find_columns(self, lane: Lane) -> None:
+        """At the lane's end, so that the two tables do not share the cache."""
+        lane.find_columns(self.terms.find)
+        lane.close()
 
     def _count(self, lane: Lane, batch: Texts) -> CountedBatch:
         counted = lane.count(lane.read(batch), tally=False)

@@ -215,4 +215,4 @@ def _without_repeats(parts: Iterable[Strings]) -> Strings:
     interner = Interner()
     for part in parts:
         interner.add(*part.spans())
-    return Strings.from_interner(interner)
+    return Strings.from_interner(interner).take(np.arange(interner.size))  # Without its spare room.

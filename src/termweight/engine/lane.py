@@ -31,6 +31,12 @@ class CountedBatch(NamedTuple):
     packed: PackedCounts
 
 
+class Tallied(NamedTuple):
+    statistics: Statistics
+    numbers: NDArray[np.int32]  # Those of its terms in the lane.
+    strings: int  # How many had a number there.
+
+
 class Lane:
     """Numbers terms in its own way, which `columns` later maps to the common vocabulary."""
 
@@ -78,12 +84,14 @@ class Lane:
         """Counts a batch. With `tally`, it adds to each term's document frequency and total."""
         return CountedBatch(self, self.tallies.count(stream, self.interner.size, tally))
 
-    def finish(self) -> tuple[Statistics, NDArray[np.int32]]:
-        """Closes the lane. Returns the statistics of what it tallied, and those terms' numbers."""
+    def finish(self) -> Tallied:
+        """Closes the lane, and sorts the terms that it tallied."""
         strings, tallies = self.strings(), self.tallies
         self.close()
         terms, order = strings.sorted(tallies.seen())
-        return Statistics(terms, *tallies.of(order), tallies.documents), order
+        return Tallied(
+            Statistics(terms, *tallies.of(order), tallies.documents), order, len(strings)
+        )
 
     def find_columns(self, find: Callable[[Spans], NDArray[np.int32]]) -> None:
         """Looks up the columns of the strings that are new since the last call."""

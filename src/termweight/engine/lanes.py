@@ -5,22 +5,19 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from termweight import progress
 from termweight.engine.allocator import release_freed_memory
 from termweight.engine.intake import as_texts
-from termweight.engine.lane import Lane
+from termweight.engine.lane import Lane, Tallied
 from termweight.engine.recipe import Recipe
 from termweight.engine.statistics import Statistics, Totals
-from termweight.engine.strings import Strings
 from termweight.engine.texts import Texts
 from termweight.kernels.counting.rows import scatter
 from termweight.parallel import parallel_map
 
 Result = TypeVar("Result")
 LaneWork = Callable[[Lane, Texts], Result]
+Ending = Callable[[Lane], object]
 
 # A lane's tables double at powers of two. These leave room for one more batch below such a step.
 _STRINGS_IN_ALL_LANES = 1_900_000
@@ -59,6 +56,7 @@ class Lanes:
         self._recipe = recipe
         self.threads = usable_threads(recipe, threads)
         self._idle: list[Lane] = []
+        self._ended: dict[Lane, Any] = {}  # With what its ending gave.
         self._retired = _NOTHING
         self._merging = threading.Lock()
 
@@ -72,7 +70,7 @@ class Lanes:
         if lane.fits(room):
             self._idle.append(lane)
         elif lane.tallies.documents:
-            statistics = _join([lane], 1)
+            statistics = lane.finish().statistics
             with self._merging:
                 self._retired = self._retired.plus(statistics)
             release_freed_memory()
@@ -86,43 +84,55 @@ class Lanes:
         texts: Any,
         room: float = math.inf,
         then: Callable[[Result], object] | None = None,
+        ending: Ending | None = None,
     ) -> list[Result]:
-        """`work` on each batch of any texts or of Parts. The results are as in `parallel_map`."""
+        """`work` on each batch of any texts or of Parts. The results are as in `parallel_map`.
+
+        With `ending`, no more work may follow, and each lane ends with that call. Before `finish`,
+        it can only be `Lane.finish`.
+        """
 
         def in_a_lane(batch: Texts) -> Result:
             result = self.lend(work, batch, room)
             advance(len(batch))
             return result
 
+        def end_early() -> None:
+            """The lane is still in this thread's cache, and others need not be waited for."""
+            if ending and not isinstance(texts, Parts):
+                self._end_one(ending)
+
         texts, total = with_count(texts)
         parts = texts.parts if isinstance(texts, Parts) else [texts]
         results: list[Result] = []
         with progress.task("Counting", total) as advance:
             for part in parts:
-                results += parallel_map(in_a_lane, part.batches(), self.threads, then)
+                results += parallel_map(in_a_lane, part.batches(), self.threads, then, end_early)
+        if ending:
+            self._end_all(ending)
         return results
 
     def finish(self) -> Statistics:
         """Ends the work. If no lane was retired, each now has its columns in these terms."""
-        last = _join(self._idle, self.threads)
+        self._end_all(Lane.finish)
+        last = _join(self._ended, self.threads)
+        self._ended.clear()
         return self._retired.plus(last).merged() if self._retired.parts else last
 
-    def finish_in(self, terms: Strings) -> None:
-        """Ends work that tallied nothing. Each lane now has its columns in these terms."""
-        parallel_map(lambda lane: lane.find_columns(terms.find), self._idle, self.threads)
-        for lane in self._idle:
-            lane.close()
+    def _end_one(self, ending: Ending) -> None:
+        try:
+            lane = self._idle.pop()
+        except IndexError:
+            return
+        self._ended[lane] = ending(lane)
+
+    def _end_all(self, ending: Ending) -> None:
+        parallel_map(self._end_one, [ending] * len(self._idle), self.threads)
 
 
-def _join(lanes: list[Lane], threads: int | None) -> Statistics:
-    """Merges the lanes' terms into one sorted vocabulary, and sets each lane's columns in it."""
-
-    def sort(lane: Lane) -> tuple[Statistics, NDArray[np.int32], int]:
-        size = lane.interner.size
-        return *lane.finish(), size
-
-    parts = parallel_map(sort, lanes, threads)
-    merged, places = Statistics.merge_with_places([part for part, _, _ in parts], threads)
-    for lane, (_, order, size), place in zip(lanes, parts, places, strict=True):
-        lane.columns = scatter(order, place, size)
+def _join(parts: dict[Lane, Tallied], threads: int | None) -> Statistics:
+    """Merges finished lanes' terms into one vocabulary, and sets each lane's columns in it."""
+    merged, places = Statistics.merge_with_places([p.statistics for p in parts.values()], threads)
+    for (lane, part), place in zip(parts.items(), places, strict=True):
+        lane.columns = scatter(part.numbers, place, part.strings)
     return merged

@@ -43,8 +43,8 @@ def grown(array: NDArray[Any], count: int) -> NDArray[Any]:
 
 
 def room_to_fill(size: int) -> NDArray[np.uint8]:
-    """At least so many bytes, which take memory only as they are written."""
-    return _block(size) if size >= _WORTH_A_BLOCK else np.zeros(size, np.uint8)
+    """At least so many bytes, not zeroed, which take memory only as they are written."""
+    return _block(size) if size >= _HUGE_PAGE else np.empty(size, np.uint8)
 
 
 def _in_lines(size: int) -> int:
