@@ -95,6 +95,13 @@ def test_a_day_a_month_and_a_year_are_whole(finder):
     assert find({"when": {">": datetime(2022, 3, 31)}}) == find({"when": {"<=": 2022}}) == [0, 1, 2]
 
 
+def test_a_labelled_point_of_a_scale_is_its_number(finder):
+    find = finder(score=["5 - Excellent", "4 - Good", None, "5", "15 (over)", "5 - 10", "5 (best)"])
+    assert find({"score": 5}) == [0, 3, 6]
+    assert find({"score": {"!=": 5}}) == [1, 2, 4, 5]
+    assert find({"score": "5 - excellent"}) == [0]
+
+
 @pytest.mark.parametrize("kind", [list, pd.Series, pa.array, pl.Series])
 def test_a_list_meets_what_any_member_does(finder, kind):
     find = finder(tags=kind([["x", "y"], ["X"], [], None, ["z"]]), n=[[1, 9], 5, None, [], [20]])

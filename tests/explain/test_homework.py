@@ -130,6 +130,9 @@ def test_a_table_in_plain_text(table, tmp_path):
     [
         ("term,D1,D2\ncar,2,0\nbus,1,3\nTotal words,100,200\n", "lengths.* 97 and 197"),
         ("doc,term,count\nD1,car,2\nD1,bus,1\nD2,bus,3\n", "Pivot"),
+        ("term,D1,D2,IDF (t)\ncar,2,0,3\nbus,1,3,1\n", "“IDF \\(t\\)” does not seem to count"),
+        ("term,D1,log(N/df)\ncar,2,3\nbus,1,1\n", "does not seem to count"),
+        ("doc,car,bus\nD1,2,0\nD2,1,3\nidf,1,2\n", "“idf” does not seem to count"),
     ],
 )
 def test_a_table_of_another_shape_is_named(table, message, tmp_path):

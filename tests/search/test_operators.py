@@ -390,6 +390,8 @@ def test_a_name_is_found_by_its_parts_and_within_a_longer_one(query, rows):
         ("hot -(red OR bread", [1]),
         ("bread OR (tea NOT hot)", [0, 3]),
         ("hot AND (NOT tea)", [1]),
+        ("hot OR NOT tea", [1, 2, 3]),
+        ("tea AND (red OR NOT red)", [0, 2]),
         ("(tea OR soup), AND hot", [1, 2]),
         ("soup() AND hot)", [1]),
         ("(" * 2000 + "tea AND hot", [2]),
@@ -411,7 +413,7 @@ def test_brackets_and_precedence_are_those_of_python():
                 f"({expression(depth - 1)})" if depth and rng.random() < 0.4 else rng.choice(words)
             )
 
-        joins = rng.choices(["AND", "OR", "AND NOT"], k=rng.randint(1, 3))
+        joins = rng.choices(["AND", "OR", "AND NOT", "OR NOT"], k=rng.randint(1, 3))
         return operand() + "".join(f" {join} {operand()}" for join in joins)
 
     for query in (expression(2) for _ in range(200)):

@@ -19,6 +19,7 @@ from termweight.documents.bounds import INCOMPARABLE, in_periods, within, witnes
 from termweight.documents.columns import Distinct
 from termweight.documents.conditions import Condition, Filter, how_to_compare, looks_like_range
 from termweight.documents.ids import Ids
+from termweight.documents.spellings import SCALE_LABEL
 from termweight.errors import TermweightError
 
 if TYPE_CHECKING:
@@ -166,6 +167,7 @@ class Sieve:
         wanted[in_periods(condition.values, distinct, elsewhere, condition.column)] = True
         if condition.values and cells.type == arrow.TEXT:
             self._note_members(condition, cells)
+            wanted |= _labelled_points(condition.values, cells)
         if elsewhere and cells.type == arrow.TEXT:
             cells = pa.concat_arrays([cells, arrow.from_strings(elsewhere)])
         for bounds in condition.ranges:
@@ -190,6 +192,15 @@ class Sieve:
     def _note_examples(self, condition: Condition, cells: pa.Array) -> None:
         if texts := _first_texts(cells):
             self.examples.setdefault(condition.column, texts)
+
+
+def _labelled_points(values: Iterable[str], cells: pa.Array) -> Mask:
+    """The cells such as "5 - Excellent" whose number is among the values."""
+    points = [key for key in map(cell_key, values) if re.fullmatch(r"-?\d{1,3}", key)]
+    if not points:
+        return np.zeros(len(cells), bool)
+    found = pc.match_substring_regex(cells, rf"^\s*(?:{'|'.join(points)}){SCALE_LABEL}$")
+    return arrow.to_numpy(pc.and_kleene(found, cells.is_valid()))
 
 
 def _first_texts(cells: pa.Array) -> list[str]:

@@ -10,10 +10,10 @@ from termweight.cells import as_moment, cell_key, folded
 from termweight.errors import TermweightError
 
 _CURRENCY = r"(?:(?:us|[acr])?\$|[£€¥₹₩₽₺円元원]|usd|eur|gbp|chf|kr\.?|zł|kč)"
-_SCALE_LABEL = r"(?: ?[-–=:] | \()\D+"  # As in a survey's "5 - Excellent".
+SCALE_LABEL = r"(?: ?[-–=:] | \()\D+"  # As in a survey's "5 - Excellent".
 _AMOUNT = re.compile(
     rf"([-−(]|\+|) ?({_CURRENCY})? ?([-−]?)(\d(?:[\d.,' ’]*\d)?)"
-    rf"(?:{_SCALE_LABEL}| ?{_CURRENCY}?\)?)",
+    rf"(?:{SCALE_LABEL}| ?{_CURRENCY}?\)?)",
     re.ASCII,
 )
 _AFTERNOON = ("p", "오후", "下午", "午後")

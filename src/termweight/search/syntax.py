@@ -116,13 +116,19 @@ def _conjoined(typed: list[Clause]) -> list[Clause]:
         waiting = None
     found = []
     for chain in chains:
-        choices = [[_signed(c, REQUIRED) for c in both] if both[1:] else both for both in chain]
+        choices = [list(map(_required, both)) if both[1:] else both for both in chain]
         if len(choices) == 1:
             found += choices[0]
         else:
-            found += [Clause("", parts=(*c,)) if c[1:] else _signed(c[0], "") for c in choices]
+            found += map(_one_choice, choices)
     return found
 
 
-def _signed(clause: Clause, sign: str) -> Clause:
-    return clause if clause.sign == EXCLUDED else clause._replace(sign=sign)
+def _one_choice(parts: list[Clause]) -> Clause:
+    """What it excludes, another choice may still bring in."""
+    is_simple = len(parts) == 1 and parts[0].sign != EXCLUDED
+    return parts[0]._replace(sign="") if is_simple else Clause("", parts=(*parts,))
+
+
+def _required(clause: Clause) -> Clause:
+    return clause._replace(sign=clause.sign or REQUIRED)

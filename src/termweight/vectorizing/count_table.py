@@ -16,6 +16,7 @@ from termweight.reading.choosing import DOCUMENT_ID_NAMES, NUMBERED_DOCUMENT, TE
 _WHOLE = re.compile(r"\d{1,15}(\.0{1,2})?|\d{1,3}([, ']\d{3}){1,4}", re.ASCII)
 _NONE = ("", "-", "–", "—")
 _DF_NAME = re.compile(r"df[_(]?[tix]?\)?|doc(ument|\.)?[ _]freq(uency|\.)?( \(df\))?")
+_OTHER_FIGURE = re.compile(r"(tf\W?)?idf([\W_].*|t)?|inverse doc.*|log.*df.*|cf|collection freq.*")
 _LENGTH_NAME = re.compile(r"(total|number of) (words|terms|tokens)|doc(ument)? length")
 _RULED_LINE = re.compile(r"[-=|+:\s]*")
 _SPACED_NAME = re.compile(r"(?i)doc\w* \d+|\S+")
@@ -50,6 +51,11 @@ def count_table(table: Any, documents: int | None, df: Any, options: dict[str, A
     terms = [cell_text(cell).strip() for cell in columns.pop(next(iter(columns), ""), [])]
     _check_terms(terms)
     stated = _df_cells(columns, terms, df)
+    for name in (name for name in columns if _OTHER_FIGURE.fullmatch(folded(name))):
+        raise TermweightError(
+            f"{quoted(name)} does not seem to count a document's terms. Remove it, or "
+            "rename it if it does. The idf is worked out from a column “df” and --documents."
+        )
     if not columns or not terms:
         raise TermweightError(
             "A table of counts has the terms in its first column, and then a column for each "
