@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from types import UnionType
 from typing import Any
 
 import termweight
@@ -89,6 +90,11 @@ def prose(documented: Any) -> str:
     return text.replace("Args:\n", "").replace("Attributes:\n", "Attributes:\n\n")
 
 
+def type_name(kind: Any) -> str:
+    """From Python 3.14 a union has a name too, which is only "Union"."""
+    return str(kind) if isinstance(kind, UnionType) else kind.__name__
+
+
 def entry(name: str, value: Any) -> Iterator[str]:
     yield f"## {name}"
     if not inspect.isclass(value) or is_made_by_users(value):
@@ -99,7 +105,7 @@ def entry(name: str, value: Any) -> Iterator[str]:
     bases = [base.__name__ for base in value.__mro__[1:] if base in public().values()]
     if issubclass(value, termweight.Row):
         fields = inspect.get_annotations(value).items()
-        yield ", ".join(f"`{field}: {getattr(kind, '__name__', kind)}`" for field, kind in fields)
+        yield ", ".join(f"`{field}: {type_name(kind)}`" for field, kind in fields)
     elif bases:
         rows = f" of [{row.__name__}](#{row.__name__.lower()})" if (row := _row(value)) else ""
         yield f"It is a [{bases[0]}](#{bases[0].lower()}){rows}."
