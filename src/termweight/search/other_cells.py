@@ -60,5 +60,5 @@ def after_cells(cells: Any, texts: Any) -> Any:
 def without_cells(counts: Counts, cells: pa.Array, analyzer: Analyzer) -> Counts:
     """The counts of the texts alone, from those of `after_cells`."""
     theirs = Counter(analyzer.recipe, counts.terms).count(cells.fill_null(arrow.literal("")))
-    own = (counts.to_csr() - theirs.to_csr()).maximum(0)
+    own = (counts.to_csr() - theirs.to_csr()).maximum(np.int32(0))  # Not 0: old SciPy would widen.
     return Counts(own.indptr.astype(np.int64), own.indices, own.data, counts.terms).select()
