@@ -26,8 +26,8 @@ class Shelf:
         if size > len(self._free):
             if size < _WORTH_A_BLOCK:
                 return np.zeros(count, dtype)
-            self._free = _block(max(size, _HUGE_PAGE))
-        taken, self._free = self._free[:size], self._free[_in_lines(size) :]
+            self._free = _block(size)
+        taken, self._free = self._free[:size], self._free[size + -size % _CACHE_LINE :]
         return taken.view(dtype)
 
     def copy(self, array: NDArray[Any], count: int) -> NDArray[Any]:
@@ -47,14 +47,8 @@ def room_to_fill(size: int) -> NDArray[np.uint8]:
     return _block(size) if size >= _HUGE_PAGE else np.empty(size, np.uint8)
 
 
-def _in_lines(size: int) -> int:
-    return size + -size % _CACHE_LINE
-
-
 def _block(size: int) -> NDArray[np.uint8]:
-    size += -size % _HUGE_PAGE if size > _HUGE_PAGE else 0
-    pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    pages = mmap.mmap(-1, size + -size % _HUGE_PAGE, access=mmap.ACCESS_COPY)
     with suppress(AttributeError, OSError):  # Only Linux has them, and not every build of it.
-        # Small neighbours would otherwise share a huge page, and take all of it at a touch.
-        pages.madvise(mmap.MADV_HUGEPAGE if size >= _HUGE_PAGE else mmap.MADV_NOHUGEPAGE)
+        pages.madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(pages, np.uint8)
