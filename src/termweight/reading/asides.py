@@ -50,8 +50,7 @@ class Asides:
     ) -> dict[int, str]:
         """Subtotals, and the headers of files that were joined: a cell of each, by its position."""
         suspects = arrow.to_numpy(pc.ends_with(texts, self._heading)).copy()
-        gaps = np.any([_is_empty(columns[self._names[n]]) for n in self._always_filled], axis=0)
-        if self._always_filled and (sparse := _is_empty(texts) & gaps[kept]).any():
+        if (sparse := self._textless_with_a_gap(columns, kept, texts)).any():
             for cells in (cells for cells in columns.values() if cells.type == arrow.TEXT):
                 labels = column_text(cells.take(arrow.from_numpy(kept[sparse])))
                 suspects[sparse] |= arrow.to_numpy(pc.match_substring_regex(labels, _TOTAL_LABEL))
@@ -60,6 +59,14 @@ class Asides:
             for position, row in zip(kept[suspects], rows_at(columns, kept[suspects]), strict=True)
             if self._is_header(row) or (not self._text(row) and self._is_total(row, closing=False))
         }
+
+    def _textless_with_a_gap(
+        self, columns: Mapping[str, pa.Array], kept: NDArray[np.int64], texts: pa.Array
+    ) -> NDArray[np.bool_]:
+        if not (textless := _is_empty(texts)).any():
+            return textless
+        gaps = [_is_empty(columns[self._names[n]])[kept] for n in self._always_filled]
+        return textless & np.any(gaps, axis=0)
 
     def may_close(self, row: list[str]) -> bool:
         return _is_alone(row) or bool(_label(row)) or not (row[0] or _words(row))

@@ -44,7 +44,7 @@ class _Sheet(NamedTuple):
         cells = sheet.iter_rows() if sheet.start else ()
         rows = [row if row.count("") < len(row) else [] for row in cells]
         header = find_header(_as_text(rows[:SAMPLE_ROWS]), options)
-        if merged:
+        if merged and sheet.merged_cell_ranges:
             _fill_merged_labels(sheet, rows, header, options)
         return cls(name, rows, header)
 
