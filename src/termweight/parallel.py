@@ -73,6 +73,7 @@ def parallel_map(
         return results
     first += islice(rest, max(thread_count(threads) - 2, 0))
     count = min(thread_count(threads), len(first))
+    # The first items are let go as they are drawn, like the others.
     numbered = enumerate(chain((first.popleft() for _ in range(len(first))), rest))
     early: dict[int, Result] = {}
     turn = 0

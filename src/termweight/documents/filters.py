@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from termweight import arrow
-from termweight.cells import cell_key, cell_text, find_column, folded, require_column
+from termweight.cells import cell_key, cell_text, column_text, find_column, folded, require_column
 from termweight.documents.bounds import INCOMPARABLE, in_periods, within, witnesses
 from termweight.documents.columns import Distinct
 from termweight.documents.conditions import Condition, Filter, how_to_compare, looks_like_range
@@ -199,8 +199,8 @@ def _labelled_points(values: Iterable[str], cells: pa.Array) -> Mask:
     points = [key for key in map(cell_key, values) if re.fullmatch(r"-?\d{1,3}", key)]
     if not points:
         return np.zeros(len(cells), bool)
-    found = pc.match_substring_regex(cells, rf"^\s*(?:{'|'.join(points)}){SCALE_LABEL}$")
-    return arrow.to_numpy(pc.and_kleene(found, cells.is_valid()))
+    pattern = rf"^\s*(?:{'|'.join(points)}){SCALE_LABEL}$"
+    return arrow.to_numpy(pc.match_substring_regex(column_text(cells), pattern))
 
 
 def _first_texts(cells: pa.Array) -> list[str]:

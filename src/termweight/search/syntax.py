@@ -94,7 +94,10 @@ def _denied(typed: list[Clause], in_brackets: bool) -> list[Clause]:
                 _AFTER_STRESS.fullmatch(clause.text) and not clause.is_phrase
             )
             denies = found[-2] == _AND or not is_stressed
-        found[len(found) - denies :] = [clause._replace(sign=EXCLUDED) if denies else clause]
+        if denies:
+            found[-1] = clause._replace(sign=EXCLUDED)
+        else:
+            found.append(clause)
     return found
 
 
